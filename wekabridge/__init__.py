@@ -1,0 +1,1 @@
+"""Classifiers for rare events, written in Python, that work inside Weka."""

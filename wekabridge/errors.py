@@ -1,0 +1,28 @@
+"""What we tell users when something is wrong."""
+
+import warnings
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad data or options. The message is one line that names the cause; the command exits 2."""
+
+
+class SetupError(RuntimeError):
+    """The machine cannot do the work. The message is one line with the remedy; exit 1."""
+
+
+class Notice(UserWarning):
+    """The work went on, but the user should know this."""
+
+
+def notice(message: str) -> None:
+    warnings.warn(message, Notice, stacklevel=2)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest known one, if any is near."""
+    by_lower = {name.lower(): name for name in known}
+    near = get_close_matches(word.lower(), by_lower, n=1)
+    return f" (did you mean {by_lower[near[0]]!r}?)" if near else ""
