@@ -1,0 +1,64 @@
+"""Turning columns into text and text into lines, many rows at a time, for both writers."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.date_format import format_dates
+from wekabridge.errors import InputError
+
+#: Cells to text, with null for a missing one.
+Speller = Callable[[Floats], pa.Array]
+
+_CELLS_PER_CHUNK = 1 << 20
+
+
+def row_chunks(data: Dataset) -> Iterator[Dataset]:
+    step = _CELLS_PER_CHUNK // len(data.columns) + 1
+    for start in range(0, len(data), step):
+        yield data.take(slice(start, start + step))
+
+
+def check_names(columns: Sequence[Attribute]) -> None:
+    seen = set()
+    for column in columns:
+        if column.name in seen:
+            raise InputError(f"cannot write two columns named {column.name!r}")
+        seen.add(column.name)
+
+
+def spell_numbers(cells: Floats) -> pa.Array:
+    """The shortest text that reads back as the same float."""
+    missing = np.isnan(cells)
+    numbers = pa.array(cells, mask=missing)
+    present = cells[~missing]
+    whole = (np.abs(present) < 1e15) & (present == np.floor(present))
+    if whole.all() and not np.signbit(present[present == 0]).any():
+        numbers = numbers.cast(pa.int64())  # faster, and a long id gets no exponent
+    text = numbers.cast(pa.string())
+    return pc.replace_substring(text, "inf", "Infinity") if np.isinf(present).any() else text
+
+
+def label_speller(labels: Sequence[str]) -> Speller:
+    texts = pa.array(labels, pa.string())
+    return lambda codes: texts.take(pa.array(codes, mask=np.isnan(codes)).cast(pa.int64()))
+
+
+def date_speller(times: Floats, pattern: str, quote: Callable[[str], str]) -> tuple[str, Speller]:
+    """The pattern that keeps this column exactly, and its speller."""
+    distinct = np.unique(times[~np.isnan(times)])
+    pattern, texts = format_dates(distinct, pattern)
+    spell = label_speller([quote(text) for text in texts])
+    return pattern, lambda cells: spell(
+        np.where(np.isnan(cells), np.nan, np.searchsorted(distinct, cells))
+    )
+
+
+def join_lines(lines: pa.Array) -> memoryview:
+    """The texts as UTF-8, each followed by a newline."""
+    ended = pc.binary_join_element_wise(lines, "", "\n")
+    _, offsets, text = ended.buffers()
+    return memoryview(text)[: np.frombuffer(offsets, np.int32)[len(ended)]]

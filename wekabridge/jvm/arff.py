@@ -1,0 +1,52 @@
+"""Weka's ARFF parser, a block of lines at a time, so that Java never holds the whole file."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.dataset import Attribute, Floats
+from wekabridge.jvm.runtime import java_class, java_errors
+
+_CELLS_PER_CALL = 1 << 19
+
+
+class WekaParser:
+    """Parses `header`, which ends with @data, and then rows. Errors start with `source`."""
+
+    def __init__(self, header: bytes, source: str) -> None:
+        self._source = source
+        with java_errors(source):
+            self._reader = java_class("wekabridge.arff.StrictReader")(header)
+        self.relation, self.declared = self._describe()
+
+    @property
+    def columns(self) -> tuple[Attribute, ...]:
+        """The declared columns, with the strings and bags that the rows have brought."""
+        return self._describe()[1]
+
+    @property
+    def sparse(self) -> bool:
+        return bool(self._reader.sparse())
+
+    def rows(self, lines: bytes, first_line: int) -> Iterator[Floats]:
+        """Blocks of rows, each row followed by its weight."""
+        width = len(self.declared) + 1
+        count = min(_CELLS_PER_CALL // width, lines.count(b"\n")) + 1
+        with java_errors(self._source):
+            self._reader.feed(lines, first_line)
+            while len(block := self._reader.next(count)):
+                yield np.asarray(block).reshape(-1, width)
+
+    def _describe(self) -> tuple[str, tuple[Attribute, ...]]:
+        with java_errors(self._source):
+            relation, columns = json.loads(str(self._reader.describe()), strict=False)
+        return relation, _attributes(columns)
+
+
+def _attributes(columns: list[Any]) -> tuple[Attribute, ...]:
+    return tuple(
+        Attribute(name, kind, tuple(values), pattern, weight, _attributes(children))
+        for name, kind, values, pattern, weight, children in columns
+    )
