@@ -6,6 +6,8 @@ import re
 MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"])
 #: The column that holds row weights, named after ARFF's way of writing one.
 WEIGHT_COLUMN = "{weight}"
+#: Stands for each quote around a cell while it is read. A text file cannot hold it.
+QUOTE_MARK = "\0"
 NUMBER_LIKE = re.compile(r"-?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?")
 
 _FORMULA = re.compile(r"'*(?:\s*[-=+@]|[\t\r])")
