@@ -11,6 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wekabridge.errors import InputError, SetupError
 
 JARS = Path(__file__).parent / "jars"
@@ -33,6 +36,7 @@ _EMBEDDED_FLAGS = (
     "-Xrs",  # signals are Python's
     "-XX:-UsePerfData",
     "-XX:+UseParallelGC",
+    "-XX:+DisableExplicitGC",  # JPype asks for a full collection whenever Python makes one
     "-Xmn192m",
 )
 
@@ -81,6 +85,13 @@ def java_class(name: str) -> Any:
     return _class(name)
 
 
+def java_array(values: NDArray[Any] | None, dtype: type[np.int32 | np.float64]) -> Any:
+    """A one-dimensional Java `int[]` or `double[]`, copied in one block."""
+    if values is None:
+        return None
+    return _array_class(dtype)(np.ascontiguousarray(values, dtype=dtype))
+
+
 @contextmanager
 def java_errors(context: str) -> Iterator[None]:
     """Turn what Java throws into one line, which starts with `context`."""
@@ -110,6 +121,13 @@ def _class(name: str) -> Any:
     import jpype
 
     return jpype.JClass(name)
+
+
+@cache
+def _array_class(dtype: type) -> Any:
+    import jpype
+
+    return jpype.JArray(jpype.JInt if dtype is np.int32 else jpype.JDouble)
 
 
 def _import_quietly(name: str) -> Any:

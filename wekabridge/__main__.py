@@ -1,0 +1,3 @@
+from wekabridge.cli.main import run
+
+run()

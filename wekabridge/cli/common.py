@@ -1,0 +1,66 @@
+"""Arguments and helpers that several commands share."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.sources import COHORTS, read_data
+
+DEFAULT_SCHEME = "BalancedBagging"
+
+
+def add_data(parser: ArgumentParser, **data: Any) -> None:
+    """DATA, --class and --ignore. Keywords, such as `nargs` and `default`, are for DATA."""
+    kinds = f"an ARFF, KEEL or CSV file, or one of {', '.join(COHORTS)}"
+    default = " (default: %(default)s)" if data.get("default") else ""
+    parser.add_argument("data", metavar="DATA", help=kinds + default, **data)
+    parser.add_argument(
+        "--class", dest="class_name", metavar="NAME", help="the class column (default: the last)"
+    )
+    parser.add_argument(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a column not to learn from; may be repeated",
+    )
+
+
+def data_of(args: Namespace) -> Dataset:
+    return read_data(args.data, args.class_name, args.ignore)
+
+
+def add_scheme(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheme",
+        default=DEFAULT_SCHEME,
+        metavar="S",
+        help="a scheme string; see `wekabridge schemes` (default: %(default)s)",
+    )
+
+
+def add_folds(parser: ArgumentParser) -> None:
+    parser.add_argument("--folds", type=int, default=10, metavar="N", help="(default: 10)")
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="N", help="of the folds (default: 1)"
+    )
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    """The command then runs inside `parallel.using(args.jobs)`."""
+    parser.add_argument("--jobs", type=int, metavar="N", help="threads (default: every core)")
+
+
+@contextmanager
+def progress_bar(total: int, unit: str) -> Iterator[Callable[[], object]]:
+    """Gives a function to call after each step. The bar shows on a terminal only."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=unit, leave=False) as bar:
+        yield bar.update

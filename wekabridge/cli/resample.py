@@ -1,0 +1,34 @@
+from argparse import ArgumentParser, Namespace
+
+from wekabridge.cli import common
+from wekabridge.data.sources import locate, write_data
+from wekabridge.data.table import Table
+from wekabridge.ensembles.balanced_bagging import BalancedBagging
+from wekabridge.ensembles.resampled import SAMPLERS, Resampled, resampled_data
+from wekabridge.files import check_output
+from wekabridge.fitted import training_sample
+from wekabridge.learners.sample import Sample
+from wekabridge.text import grid
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "Do not cross-validate on the output: copies of a row would be on both sides of a fold. "
+        "Evaluate the scheme Resampled on the original file."
+    )
+    common.add_data(parser)
+    parser.add_argument("--sampler", required=True, choices=SAMPLERS)
+    parser.add_argument("--out", required=True, metavar="FILE", help="an .arff or .csv file")
+    parser.add_argument("--ratio", type=float, metavar="R", help="common rows for each rare row")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="(default: 1)")
+
+
+def run(args: Namespace) -> None:
+    check_output(args.out, [locate(args.data)])
+    data = common.data_of(args)
+    scheme = Resampled(BalancedBagging(), args.sampler, args.ratio, random_state=args.seed)
+    sample = training_sample(scheme, Table.of(data))
+    result = resampled_data(data, sample, scheme)
+    write_data(result, args.out)
+    after = Sample.of(Table.of(result)).class_counts
+    print(grid([["rows", *data.classes], ["read", *sample.class_counts], ["written", *after]]))

@@ -1,0 +1,61 @@
+"""Matching new data to a model's header: columns and labels go by name, never by position."""
+
+import numpy as np
+
+from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.table import Header, Table, class_codes
+from wekabridge.errors import InputError, notice, suggestion
+
+
+def inputs_like(header: Header, data: Dataset) -> Floats:
+    """The data's cells, in the header's column order and label codes."""
+    positions = _positions(data, header.attributes)
+    X = np.empty((len(data), len(positions)))
+    for j, (wanted, position) in enumerate(zip(header.attributes, positions, strict=True)):
+        X[:, j] = _column_like(wanted, data.columns[position], data.matrix[:, position])
+    return X
+
+
+def table_like(header: Header, data: Dataset) -> Table:
+    """`inputs_like`, with the class too: a test set."""
+    (position,) = _positions(data, (header.target,))
+    y = _column_like(header.target, data.columns[position], data.matrix[:, position])
+    return Table(header, inputs_like(header, data), class_codes(y), data.weights)
+
+
+def _positions(data: Dataset, wanted: tuple[Attribute, ...]) -> list[int]:
+    known = {column.name: j for j, column in enumerate(data.columns)}
+    names = [attribute.name for attribute in wanted]
+    if absent := [name for name in names if name not in known]:
+        others = f" (nor {len(absent) - 1} more)" if absent[1:] else ""
+        hint = suggestion(absent[0], set(known).difference(names))
+        raise InputError(
+            f"the data has no column {absent[0]!r}{hint}, which the model needs{others}"
+        )
+    return [known[name] for name in names]
+
+
+def _column_like(wanted: Attribute, given: Attribute, cells: Floats) -> Floats:
+    present = ~np.isnan(cells)
+    if not present.any() or (given.type, given.values) == (wanted.type, wanted.values):
+        return cells
+    if not wanted.nominal or given.type in ("date", "relational"):
+        raise InputError(
+            f"column {wanted.name!r} is {given.type}, but the model learned it as {wanted.type}"
+        )
+    distinct, inverse = np.unique(cells[present], return_inverse=True)
+    labels = [
+        np.format_float_positional(cell, trim="-")
+        if given.type == "numeric"
+        else given.values[int(cell)]
+        for cell in distinct
+    ]
+    codes = {label: code for code, label in enumerate(wanted.values)}
+    column = np.full(len(cells), np.nan)
+    column[present] = np.array([codes.get(label, np.nan) for label in labels])[inverse]
+    if unseen := [label for label in labels if label not in codes]:
+        notice(
+            f"column {wanted.name!r} has an unseen label, such as {unseen[0]!r}, in "
+            f"{np.isnan(column[present]).sum()} of {len(cells)} rows: counted as missing"
+        )
+    return column

@@ -1,0 +1,1 @@
+"""The algorithms. They choose rows, weights and labels, and never know what a member is."""

@@ -1,0 +1,52 @@
+"""MetaCost (Table 1)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wekabridge.data.dataset import Floats
+from wekabridge.data.table import Header
+from wekabridge.ensembles.balanced_bagging import BalancedBagging
+from wekabridge.ensembles.base import learner_option, members_option
+from wekabridge.ensembles.costs import CostSensitive, describe_costs, least_cost_scores
+from wekabridge.learners.model import Model, section
+from wekabridge.learners.sample import Sample
+
+
+@dataclass(eq=False, repr=False)
+class Relabelled(Model):
+    kind = "relabelled"
+    model: Model
+    costs: Floats
+    changed: int
+
+    @property
+    def parts(self) -> Sequence[Model]:
+        return [self.model]
+
+    def _scores(self, header: Header, X: Floats) -> Floats:
+        return self.model.scores(header, X)
+
+    def describe(self, header: Header) -> str:
+        title = f"The model, after relabelling {self.changed:,} of the rows"
+        return f"{describe_costs(self.costs, header)}\n\n{section(title, self.model, header)}"
+
+
+@dataclass(eq=False, repr=False)
+class MetaCost(CostSensitive):
+    """Relabels each row with its class of least expected cost, then fits one model.
+
+    After Domingos. The probabilities come from a plain bag of the same learner.
+    """
+
+    name = "MetaCost"
+    estimator: Any = learner_option("J48")
+    n_estimators: int = members_option("The members of the bag that relabels.")
+
+    def _fit(self, sample: Sample) -> Model:
+        learner, costs = self.base_learner, self.costs(sample)
+        bagging = BalancedBagging(learner, self.n_estimators, plain=True, random_state=sample.seed)
+        probabilities = bagging.train(sample).scores(sample.header, sample.X)
+        labels = least_cost_scores(probabilities, costs).argmax(axis=1)
+        relabelled = replace(sample, labels=labels).reweighted(sample.w)
+        return Relabelled(learner.train(relabelled), costs, int((labels != sample.y).sum()))

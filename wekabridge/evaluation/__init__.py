@@ -1,0 +1,1 @@
+"""Measuring a scheme: Weka's folds, and Weka's `Evaluation`."""

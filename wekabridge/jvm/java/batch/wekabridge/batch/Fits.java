@@ -1,0 +1,36 @@
+package wekabridge.batch;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import weka.classifiers.Classifier;
+import weka.core.Randomizable;
+
+/** A batch of members to fit. */
+public final class Fits {
+  private final Recipe recipe;
+  private final List<Callable<Classifier>> jobs = new ArrayList<>();
+
+  public Fits(Recipe recipe) {
+    this.recipe = recipe;
+  }
+
+  public void add(
+      Table table, int[] rows, double[] weights, int[] labels, boolean reseeds, int seed) {
+    jobs.add(
+        () -> {
+          Classifier classifier = recipe.make(rows.length);
+          if (reseeds && recipe.takesSeed) {
+            ((Randomizable) classifier).setSeed(seed);
+          }
+          classifier.buildClassifier(table.select(rows, weights, labels));
+          return classifier;
+        });
+  }
+
+  public Member[] run(int threads) throws Throwable {
+    Member[] members = new Member[jobs.size()];
+    Pool.forEach(members.length, threads, j -> members[j] = new Member(jobs.get(j).call()));
+    return members;
+  }
+}

@@ -1,0 +1,1 @@
+"""The `Learner` interface, and the two libraries that serve it."""

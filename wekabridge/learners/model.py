@@ -1,0 +1,94 @@
+"""What training gives. A model's `kind` and field names are part of the stored format."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from wekabridge.data.dataset import Floats, Ints
+from wekabridge.data.table import Header
+from wekabridge.learners.sample import Sample
+from wekabridge.parallel import pmap
+from wekabridge.randomness import total
+
+#: Rows scored at a time, which bounds the members x rows x classes array of an ensemble.
+_CHUNK = 1 << 14
+
+
+class Prediction(NamedTuple):
+    """Rows by classes. The largest score is the decision; only calibrated models give risks."""
+
+    scores: Floats
+    risks: Floats | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Model:
+    kind: ClassVar[str]
+    #: The training rows, as indices into the user's data. They are not stored.
+    rows: Ints | None = field(default=None, init=False)
+
+    def scores(self, header: Header, X: Floats) -> Floats:
+        """One row for each row of X, and one column for each declared class."""
+        if len(X) <= _CHUNK:
+            return self._scores(header, X) if len(X) else np.empty((0, header.n_classes))
+        starts = range(0, len(X), _CHUNK)
+        return np.concatenate(pmap(lambda i: self._scores(header, X[i : i + _CHUNK]), starts))
+
+    def predict(self, header: Header, X: Floats) -> Prediction:
+        return Prediction(self.scores(header, X))
+
+    def describe(self, header: Header) -> str:
+        raise NotImplementedError
+
+    @property
+    def parts(self) -> Sequence[Model]:
+        """The members or experts."""
+        return ()
+
+    def _scores(self, header: Header, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    @classmethod
+    def _scores_of(cls, models: Sequence[Self], header: Header, X: Floats) -> Floats:
+        return np.stack(pmap(lambda model: model.scores(header, X), models))
+
+
+@dataclass(eq=False, repr=False)
+class Constant(Model):
+    """All that rows of one class, or rows without inputs, can teach."""
+
+    kind = "constant"
+    shares: Floats
+
+    @classmethod
+    def of(cls, sample: Sample) -> Constant:
+        weights = sample.class_weights
+        return cls(normalised(weights if weights.any() else np.ones(len(weights))))
+
+    def _scores(self, header: Header, X: Floats) -> Floats:
+        return np.tile(self.shares, (len(X), 1))
+
+    def describe(self, header: Header) -> str:
+        return f"Always {header.classes[self.shares.argmax()]}: there was nothing to tell apart."
+
+
+def scores_of(models: Sequence[Model], header: Header, X: Floats) -> Floats:
+    """Models by rows by classes. Models of one kind are scored in one batch."""
+    kinds = {type(model) for model in models}
+    kind = kinds.pop() if len(kinds) == 1 else Model
+    return kind._scores_of(models, header, X)
+
+
+def normalised(scores: Floats) -> Floats:
+    sums = total(scores)[..., None]
+    return scores / np.where(sums > 0, sums, 1)
+
+
+def section(title: str, model: Model, header: Header) -> str:
+    """A part's description, indented under a title."""
+    return f"{title}\n{textwrap.indent(model.describe(header).strip(), '    ')}"

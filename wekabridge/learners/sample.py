@@ -1,0 +1,108 @@
+"""What one model is trained on: rows of a table, by index, so that no data is copied."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekabridge.data.dataset import Floats, Ints
+from wekabridge.data.table import NO_CLASS, Header, Table
+from wekabridge.randomness import JavaRandom, Urn, total
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """`rows` may repeat. `weights` (None: all 1) and `labels` (None: the table's) go with them.
+
+    `seed` drives the resample of a learner that takes no weights. With `reseeds` it also replaces
+    the learner's own seed, which is how an ensemble makes its members differ.
+    """
+
+    table: Table
+    rows: Ints
+    weights: Floats | None = None
+    labels: Ints | None = None
+    seed: int = 1
+    reseeds: bool = False
+
+    @classmethod
+    def of(cls, table: Table) -> Sample:
+        weights = None if (table.weights == 1).all() else table.weights
+        return cls(table, np.arange(len(table), dtype=np.int32), weights)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def header(self) -> Header:
+        return self.table.header
+
+    @property
+    def X(self) -> Floats:
+        return self.table.X.take(self.rows, axis=0)
+
+    @property
+    def y(self) -> Ints:
+        return self.table.y[self.rows] if self.labels is None else self.labels
+
+    @property
+    def w(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
+    def origin(self) -> Ints:
+        """The rows as indices into the user's data; -1 for a synthetic row."""
+        return self.rows if self.table.origin is None else self.table.origin[self.rows]
+
+    @cached_property
+    def class_counts(self) -> Ints:
+        return np.bincount(self.y + 1, minlength=self.header.n_classes + 1)[1:]
+
+    @cached_property
+    def class_weights(self) -> Floats:
+        totals = np.bincount(self.y + 1, self.weights, self.header.n_classes + 1)
+        return totals[1:].astype(np.float64)
+
+    @property
+    def classes_by_rarity(self) -> list[int]:
+        """The classes that have weight, lightest first. Ties go to fewer rows, then lower index."""
+        weights = self.class_weights.astype(np.float32)
+        return [int(c) for c in np.lexsort((self.class_counts, weights)) if weights[c] > 0]
+
+    @property
+    def rare_class(self) -> int:
+        return self.classes_by_rarity[0]
+
+    def take(self, positions: Ints | NDArray[np.bool_], *, weighted: bool = True) -> Sample:
+        """Some of the rows. Rows that were drawn by weight are taken with `weighted=False`."""
+        weights = self.weights[positions] if weighted and self.weights is not None else None
+        labels = None if self.labels is None else self.labels[positions]
+        return Sample(self.table, self.rows[positions], weights, labels, self.seed, self.reseeds)
+
+    def labelled(self) -> Sample:
+        """Without the rows that have no class or no weight."""
+        usable = self.y != NO_CLASS
+        if self.weights is not None:
+            usable &= self.weights > 0
+        return self if usable.all() else self.take(usable)
+
+    def seeded(self, seed: int) -> Sample:
+        return Sample(self.table, self.rows, self.weights, self.labels, seed, reseeds=True)
+
+    def reweighted(self, weights: Floats) -> Sample:
+        """With these weights, scaled to mean 1, and without the rows that get none.
+
+        At sum 1, J48 would be one leaf. Rounding to float32 hides the last-place differences
+        between Java's `exp` and NumPy's, which are enough to change SMO's answer.
+        """
+        scaled = weights * (np.count_nonzero(weights) / total(weights))
+        rounded = scaled.astype(np.float32).astype(np.float64)
+        return replace(self, weights=rounded).take(rounded > 0)
+
+    def resampled(self) -> Sample:
+        """As many rows again, drawn by weight."""
+        uniforms = JavaRandom(self.seed).doubles(len(self))
+        return self.take(Urn(len(self), self.weights).pick(uniforms), weighted=False)

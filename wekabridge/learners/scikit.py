@@ -1,0 +1,189 @@
+"""scikit-learn's classifiers as learners. They need no JVM."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, Self
+
+import numpy as np
+
+from wekabridge.data.dataset import Floats
+from wekabridge.data.table import Header
+from wekabridge.errors import InputError, suggestion
+from wekabridge.learners.base import LibraryLearner
+from wekabridge.learners.encoding import filled, medians, one_hot
+from wekabridge.learners.model import Constant, Model
+from wekabridge.learners.sample import Sample
+from wekabridge.options import Kind, Text, option
+from wekabridge.parallel import pmap
+
+
+class NameOrObject(Kind):
+    allowed = "a scikit-learn classifier, or the name of one"
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str) or (hasattr(value, "fit") and hasattr(value, "get_params"))
+
+
+@dataclass(eq=False, repr=False)
+class ScikitModel(Model):
+    """`fill` replaces missing values; it is None for an estimator that takes them."""
+
+    kind = "scikit-learn"
+    estimator: Any
+    fill: Floats | None
+
+    def _scores(self, header: Header, X: Floats) -> Floats:
+        return self._scores_of([self], header, X)[0]
+
+    @classmethod
+    def _scores_of(cls, models: Sequence[Self], header: Header, X: Floats) -> Floats:
+        encoded = one_hot(header, X)
+        out = np.zeros((len(models), len(X), header.n_classes))
+
+        def score(position: int) -> None:
+            estimator = models[position].estimator
+            inputs = filled(encoded, models[position].fill)
+            with _refusals(estimator):
+                if hasattr(estimator, "predict_proba"):
+                    out[position][:, estimator.classes_] = estimator.predict_proba(inputs)
+                else:
+                    out[position][np.arange(len(X)), estimator.predict(inputs)] = 1
+
+        pmap(score, range(len(models)))
+        return out
+
+    def describe(self, header: Header) -> str:
+        return repr(self.estimator)
+
+
+@dataclass(eq=False, repr=False)
+class ScikitLearner(LibraryLearner):
+    """A scikit-learn classifier.
+
+    Nominal columns are one-hot, and missing values take the training median unless the classifier
+    handles them.
+    """
+
+    name = "ScikitLearner"
+    estimator: Any = option(
+        "-estimator", "DecisionTreeClassifier", NameOrObject(), "The classifier's class name."
+    )
+    params: str = option("-params", "", Text(), 'Its parameters, as in "max_depth=3, tol=0.01".')
+
+    def check(self, header: Header | None = None) -> None:
+        from sklearn.base import is_classifier
+
+        super().check(header)
+        template = self._template()
+        if not hasattr(template, "__sklearn_tags__") or not is_classifier(template):
+            raise InputError(f"{type(template).__name__} is not a scikit-learn classifier")
+
+    def words(self, package: str | None = None) -> list[str]:
+        name, params = self.estimator, self.params
+        if not isinstance(name, str):
+            name, params = _spelled(self._template())
+        return [
+            super().words(package)[0],
+            "-estimator",
+            name,
+            *(["-params", params] * bool(params)),
+        ]
+
+    def _template(self) -> Any:
+        from sklearn.base import clone
+
+        estimator = self.estimator
+        with _refusals(estimator):
+            template = _named(estimator)() if isinstance(estimator, str) else clone(estimator)
+            return template.set_params(**_literals(self.params))
+
+    def _identity(self) -> str:
+        import joblib
+
+        return str(joblib.hash(self._template()))
+
+    def _abilities(self) -> tuple[bool, bool]:
+        from sklearn.utils.validation import has_fit_parameter
+
+        return has_fit_parameter(self._template(), "sample_weight"), True
+
+    def _fit(self, samples: Sequence[Sample]) -> list[Model]:
+        from sklearn.utils import get_tags
+
+        template = self._template()
+        seeds = {k: v for k, v in template.get_params().items() if k.endswith("random_state")}
+        takes_missing = get_tags(template).input_tags.allow_nan
+        return pmap(partial(_fit_one, template, seeds, takes_missing), samples)
+
+
+def _fit_one(template: Any, seeds: dict[str, Any], takes_missing: bool, sample: Sample) -> Model:
+    from sklearn.base import clone
+
+    sample = sample.labelled()
+    if np.count_nonzero(sample.class_counts) < 2 or not sample.header.attributes:
+        return Constant.of(sample)
+    # An unset seed is set too, or results would change from run to run and with n_jobs.
+    reseeded = [name for name, own in seeds.items() if sample.reseeds or own is None]
+    estimator = clone(template).set_params(**dict.fromkeys(reseeded, sample.seed % 2**32))
+    X = one_hot(sample.header, sample.X)
+    fill = None if takes_missing else medians(X)
+    weights = {} if sample.weights is None else {"sample_weight": sample.weights}
+    with _refusals(estimator):
+        return ScikitModel(estimator.fit(filled(X, fill), sample.y, **weights), fill)
+
+
+@contextmanager
+def _refusals(estimator: Any) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, TypeError) as error:
+        name = estimator if isinstance(estimator, str) else type(estimator).__name__
+        raise InputError(f"{name}: {' '.join(str(error).split())}") from error
+
+
+@cache
+def _classifiers() -> dict[str, type]:
+    from sklearn.utils import all_estimators
+
+    return dict(all_estimators("classifier"))
+
+
+def _named(name: str) -> type:
+    if name not in _classifiers():
+        raise InputError(
+            f"scikit-learn has no classifier {name!r}{suggestion(name, _classifiers())}"
+        )
+    return _classifiers()[name]
+
+
+def _literals(params: str) -> dict[str, Any]:
+    """Keyword arguments from text. Nothing in it is ever run."""
+    try:
+        call = ast.parse(f"f({params})", mode="eval").body
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
+            return {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
+    except (SyntaxError, ValueError, MemoryError, RecursionError):
+        pass
+    raise InputError(
+        f"ScikitLearner: -params must be name=value pairs of plain literals, not {params!r}"
+    )
+
+
+def _spelled(estimator: Any) -> tuple[str, str]:
+    """The name and changed parameters. Only scikit-learn's own, with literals, can be read back."""
+    import inspect
+
+    defaults = inspect.signature(type(estimator)).parameters
+    changed = []
+    for name, value in estimator.get_params(deep=False).items():
+        text = repr(value.item() if isinstance(value, np.generic) else value)
+        if name not in defaults or text != repr(defaults[name].default):
+            changed.append(f"{name}={text if isinstance(value, str) else ' '.join(text.split())}")
+    return type(estimator).__name__, ", ".join(changed)

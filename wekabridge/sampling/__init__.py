@@ -1,0 +1,1 @@
+"""Choosing rows: folds, bags, clusters and samplers."""

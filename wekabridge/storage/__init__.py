@@ -1,0 +1,1 @@
+"""The model format: a versioned archive, independent of our module names, with no pickle."""

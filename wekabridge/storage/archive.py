@@ -1,0 +1,86 @@
+"""A fitted model as a zip: `manifest.json`, arrays, and each library's members in its own form."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import asdict
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from wekabridge.data.dataset import Attribute
+from wekabridge.data.table import Header
+from wekabridge.errors import InputError
+from wekabridge.fitted import Fitted
+from wekabridge.storage.tree import Reader, Writer
+from wekabridge.version import __version__
+
+FORMAT = "wekabridge-model"
+FORMAT_VERSION = 1
+_MANIFEST = "manifest.json"
+_LIBRARIES = ("numpy", "python-weka-wrapper3", "scikit-learn", "skops")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+def to_bytes(fitted: Fitted, *, compress: bool = True) -> bytes:
+    writer = Writer()
+    manifest = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "libraries": _library_versions(),
+        "scheme": fitted.scheme,
+        "attributes": [_column(attribute) for attribute in fitted.header.attributes],
+        "class": _column(fitted.header.target),
+        "python": fitted.python,
+        "model": writer.node(fitted.model),
+    }
+    out = io.BytesIO()
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, content in {_MANIFEST: json.dumps(manifest).encode(), **writer.entries()}.items():
+            archive.writestr(zipfile.ZipInfo(name), content, method, compresslevel=1)
+    return out.getvalue()
+
+
+def from_bytes(content: bytes) -> Fitted:
+    if not content.startswith(b"PK"):
+        raise InputError("it is not a wekabridge model" if content else "it is empty")
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            entries = {name: archive.read(name) for name in archive.namelist()}
+    except (*_DAMAGE, *_MALFORMED) as error:
+        raise InputError("the model is truncated or damaged") from error
+    try:
+        return _fitted(json.loads(entries.get(_MANIFEST, "{}")), entries)
+    except InputError:
+        raise
+    except _MALFORMED as error:
+        raise InputError(f"the model is damaged ({type(error).__name__}: {error})") from error
+
+
+def _fitted(manifest: dict[str, Any], entries: dict[str, bytes]) -> Fitted:
+    if manifest.get("format") != FORMAT:
+        raise InputError("it is not a wekabridge model")
+    if manifest["version"] > FORMAT_VERSION:
+        raise InputError(
+            f"the model has a newer format, version {manifest['version']}, and this wekabridge "
+            f"reads up to {FORMAT_VERSION}: upgrade wekabridge"
+        )
+    header = Header(tuple(map(_attribute, manifest["attributes"])), _attribute(manifest["class"]))
+    model = Reader(entries).value(manifest["model"])
+    return Fitted(manifest["scheme"], header, model, manifest["python"])
+
+
+def _column(attribute: Attribute) -> dict[str, Any]:
+    return {name: value for name, value in asdict(attribute).items() if name != "children"}
+
+
+def _attribute(column: dict[str, Any]) -> Attribute:
+    return Attribute(**{**column, "values": tuple(column["values"])})
+
+
+@cache
+def _library_versions() -> dict[str, str]:
+    return {"wekabridge": __version__, **{name: version(name) for name in _LIBRARIES}}

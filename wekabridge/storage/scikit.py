@@ -1,0 +1,48 @@
+"""scikit-learn members, through skops and an allow-list."""
+
+from importlib import import_module
+from typing import Any
+
+from wekabridge.errors import InputError
+
+_ALSO_SAFE = ("numpy.dtype", "functools.partial", "sklearn.utils.validation.check_array")
+
+
+def dumps(estimators: list[Any], allowed: list[str]) -> bytes:
+    import skops.io
+
+    content: bytes = skops.io.dumps(estimators)
+    _trusted(content, allowed)
+    return content
+
+
+def loads(content: bytes, allowed: list[str]) -> list[Any]:
+    import skops.io
+
+    return list(skops.io.loads(content, trusted=_trusted(content, allowed)))
+
+
+def _trusted(content: bytes, allowed: list[str]) -> list[str]:
+    """The types that skops does not vouch for, once each is known to be allowed."""
+    import skops.io
+
+    names: list[str] = skops.io.get_untrusted_types(data=content)
+    for name in names:
+        if not (name in _ALSO_SAFE or _is_scikit_class(name) or name.startswith(tuple(allowed))):
+            raise InputError(
+                f"the class {name} is outside the allow-list; if you trust it, name it in "
+                "WEKABRIDGE_ALLOW_CLASSES"
+            )
+    return names
+
+
+def _is_scikit_class(name: str) -> bool:
+    module, _, attribute = name.rpartition(".")
+    if not module.startswith("sklearn.") or "test" in module or "externals" in module:
+        return False
+    try:
+        found = getattr(import_module(module), attribute, None)
+    except ImportError:
+        return False
+    # A module also holds whatever it imports.
+    return isinstance(found, type) and found.__module__.startswith("sklearn.")

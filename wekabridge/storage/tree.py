@@ -1,0 +1,96 @@
+"""Models as JSON. Arrays and library objects stand in it as references to other entries."""
+
+import io
+import os
+from dataclasses import fields, is_dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+import wekabridge.schemes  # noqa: F401  (defines every kind of model)
+from wekabridge.errors import InputError
+from wekabridge.jvm import batch
+from wekabridge.learners.model import Model
+from wekabridge.sampling.space import Space
+from wekabridge.storage import scikit
+
+_WEKA_ENTRY = "weka.ser"
+_SCIKIT_ENTRY = "scikit-learn.skops"
+
+
+class Writer:
+    def __init__(self) -> None:
+        self._arrays: dict[str, bytes] = {}
+        self._members: list[batch.Member] = []
+        self._estimators: list[Any] = []
+
+    def node(self, value: Any) -> Any:
+        if value is None or isinstance(value, bool | int | float | str | np.generic):
+            return value.item() if isinstance(value, np.generic) else value
+        if isinstance(value, list | tuple):
+            return [self.node(part) for part in value]
+        if isinstance(value, np.ndarray):
+            name, out = f"arrays/{len(self._arrays)}.npy", io.BytesIO()
+            np.save(out, value, allow_pickle=False)
+            self._arrays[name] = out.getvalue()
+            return {"array": name}
+        if isinstance(value, batch.Member):
+            self._members.append(value)
+            return {"weka": len(self._members) - 1}
+        if is_dataclass(value) and isinstance(value, Model | Space):
+            stored = {f.name: self.node(getattr(value, f.name)) for f in fields(value) if f.init}
+            return {"kind": value.kind, "fields": stored}
+        self._estimators.append(value)
+        return {"scikit-learn": len(self._estimators) - 1}
+
+    def entries(self) -> dict[str, bytes]:
+        """What the nodes refer to. A class that could not be loaded again is refused now."""
+        entries = dict(self._arrays)
+        if self._members:
+            entries[_WEKA_ENTRY] = batch.freeze(self._members, also_allowed())
+        if self._estimators:
+            entries[_SCIKIT_ENTRY] = scikit.dumps(self._estimators, also_allowed())
+        return entries
+
+
+class Reader:
+    def __init__(self, entries: dict[str, bytes]) -> None:
+        self._entries = entries
+        self._kinds = {
+            cls.kind: cls for cls in (Space, *_descendants(Model)) if "kind" in vars(cls)
+        }
+
+    def value(self, node: Any) -> Any:
+        if isinstance(node, list):
+            return [self.value(part) for part in node]
+        if not isinstance(node, dict):
+            return node
+        if "array" in node:
+            return np.load(io.BytesIO(self._entries[node["array"]]), allow_pickle=False)
+        if "weka" in node:
+            return self._members[node["weka"]]
+        if "scikit-learn" in node:
+            return self._estimators[node["scikit-learn"]]
+        if node["kind"] not in self._kinds:
+            raise InputError(
+                f"it holds an unknown kind of model, {node['kind']!r}: upgrade wekabridge"
+            )
+        return self._kinds[node["kind"]](**{k: self.value(v) for k, v in node["fields"].items()})
+
+    @cached_property
+    def _members(self) -> list[batch.Member]:
+        return batch.thaw(self._entries[_WEKA_ENTRY], also_allowed())
+
+    @cached_property
+    def _estimators(self) -> list[Any]:
+        return scikit.loads(self._entries[_SCIKIT_ENTRY], also_allowed())
+
+
+def also_allowed() -> list[str]:
+    """Class name prefixes that the user trusts beyond the allow-lists."""
+    return os.environ.get("WEKABRIDGE_ALLOW_CLASSES", "").replace(",", " ").split()
+
+
+def _descendants(cls: type) -> list[Any]:
+    return [kin for child in cls.__subclasses__() for kin in (child, *_descendants(child))]

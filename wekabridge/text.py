@@ -1,0 +1,21 @@
+"""Plain-text layout."""
+
+from collections.abc import Sequence
+
+
+def grid(rows: Sequence[Sequence[object]], *, indent: int = 0, left: int = 1) -> str:
+    """Aligned columns: the first `left` of them to the left, and the rest to the right."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = [
+        "  ".join(
+            cell.ljust(width) if j < left else cell.rjust(width)
+            for j, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in cells
+    ]
+    return "\n".join((" " * indent + line).rstrip() for line in lines)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
