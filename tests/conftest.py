@@ -1,0 +1,60 @@
+import os
+import subprocess
+import sys
+import warnings
+from dataclasses import dataclass
+
+import pytest
+
+from wekabridge.cli.main import main
+from wekabridge.errors import Notice
+
+
+def pytest_configure(config):
+    # Tests must neither read nor change the Weka home of whoever runs them.
+    os.environ["WEKA_HOME"] = str(config.cache.mkdir("weka-home"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"no test may skip: {report.longrepr}"
+    return report
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs a command in this process, whose JVM is already warm."""
+
+    def run(*words):
+        capfd.readouterr()
+        with warnings.catch_warnings(action="always", category=Notice):
+            status = main([str(word) for word in words])
+        return Ran(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def python():
+    """Runs a program in a process of its own."""
+
+    def run(program, **environment):
+        done = subprocess.run(
+            [sys.executable, "-c", program],
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        return Ran(done.returncode, done.stdout, done.stderr)
+
+    return run
