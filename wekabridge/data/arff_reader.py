@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from wekabridge.data.arff_liac import LiacParser
 from wekabridge.data.arff_text import ArffText
 from wekabridge.data.dataset import Dataset, Floats
 from wekabridge.data.streams import format_suffix, read_utf8
@@ -14,6 +15,11 @@ from wekabridge.files import PathLike
 from wekabridge.jvm.arff import WekaParser
 
 Engine = Literal["weka", "liac"]
+Parser = WekaParser | LiacParser
+
+_ENGINES: dict[str, type[Parser]] = {"weka": WekaParser, "liac": LiacParser}
+#: Below this, importing Arrow takes longer than Weka's parser does.
+_LARGE_BYTES = 1 << 20
 
 
 def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
@@ -21,7 +27,7 @@ def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
 
     The engine "liac" needs no JVM. It gives the same values as "weka", or refuses the file.
     """
-    if engine not in ("weka", "liac"):
+    if engine not in _ENGINES:
         raise InputError(f"engine must be 'weka' or 'liac', not {engine!r}")
     return parse_arff(read_utf8(path), path, engine)
 
@@ -29,13 +35,13 @@ def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
 def parse_arff(utf8: bytes, path: PathLike, engine: Engine = "weka") -> Dataset:
     text = ArffText(utf8, str(path), keel=format_suffix(path) == ".dat")
     try:
-        data = _parse(text, WekaParser(text.header.encode(), text.source))
+        data = _parse(text, _ENGINES[engine](text.header.encode(), text.source))
     except InputError as error:
         raise text.explain(error) from None
     return _with_roles(data, text)
 
 
-def _parse(text: ArffText, parser: WekaParser) -> Dataset:
+def _parse(text: ArffText, parser: Parser) -> Dataset:
     room = text.room_for_rows(len(parser.declared))
     matrix, weights = np.empty((room, len(parser.declared))), np.empty(room)
     count = 0
@@ -51,9 +57,15 @@ def _parse(text: ArffText, parser: WekaParser) -> Dataset:
     )
 
 
-def _blocks(text: ArffText, parser: WekaParser) -> Iterator[Floats]:
+def _blocks(text: ArffText, parser: Parser) -> Iterator[Floats]:
+    plain = None
+    if text.size > _LARGE_BYTES and all(c.type in ("numeric", "nominal") for c in parser.declared):
+        from wekabridge.data.arff_plain import PlainRows
+
+        plain = PlainRows(parser.declared)
     for lines, first_line in text.blocks():
-        yield from parser.rows(lines, first_line)
+        block = plain.read(lines) if plain else None
+        yield from parser.rows(lines, first_line) if block is None else [block]
 
 
 def _with_roles(data: Dataset, text: ArffText) -> Dataset:

@@ -114,7 +114,7 @@ class CsvLayout:
         edge = rb"[^\r\n" + re.escape(self.delimiter.encode()) + rb"]"
         quoted = rb'"(?<!' + edge + rb'")([^"]*+(?:""[^"]*+)*+)"(?!' + edge + rb")"
         mark = QUOTE_MARK.encode()
-        body = re.sub(quoted, b'"' + mark + rb"\1" + mark + b'"', memoryview(self._text)[start:])
+        body = re.sub(quoted, b'"' + mark + rb"\1" + mark + b'"', self._text[start:])
         return self._text[:start] + body, start
 
     def _is_regular(self, text: bytes, start: int) -> bool:
