@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import weka.classifiers.Classifier;
-import weka.core.Randomizable;
 
 /** A batch of members to fit. */
 public final class Fits {
@@ -17,15 +16,7 @@ public final class Fits {
 
   public void add(
       Table table, int[] rows, double[] weights, int[] labels, boolean reseeds, int seed) {
-    jobs.add(
-        () -> {
-          Classifier classifier = recipe.make(rows.length);
-          if (reseeds && recipe.takesSeed) {
-            ((Randomizable) classifier).setSeed(seed);
-          }
-          classifier.buildClassifier(table.select(rows, weights, labels));
-          return classifier;
-        });
+    jobs.add(() -> recipe.fit(table.select(rows, weights, labels), reseeds ? seed : null));
   }
 
   public Member[] run(int threads) throws Throwable {

@@ -6,6 +6,7 @@ import weka.Run;
 import weka.classifiers.Classifier;
 import weka.classifiers.functions.SMO;
 import weka.classifiers.functions.supportVector.PolyKernel;
+import weka.core.Instances;
 import weka.core.OptionHandler;
 import weka.core.Randomizable;
 import weka.core.Utils;
@@ -14,6 +15,9 @@ import weka.core.WekaPackageClassLoaderManager;
 
 /** A classifier's class and options: makes fresh copies without Weka's serialising copy. */
 public final class Recipe {
+  private static final int WHOLE_MATRIX = 0;
+  private static final int NO_CACHE = -1;
+
   public final String className;
   public final boolean takesWeights;
   public final boolean takesSeed;
@@ -26,7 +30,7 @@ public final class Recipe {
     className = type.getName();
     takesWeights = WeightedInstancesHandler.class.isAssignableFrom(type);
     takesSeed = Randomizable.class.isAssignableFrom(type);
-    make(0);
+    make();
   }
 
   /** Null if no classifier has that name, full or short. */
@@ -38,29 +42,49 @@ public final class Recipe {
     return type == null ? null : new Recipe(type, options);
   }
 
-  Classifier make(int rows) throws Exception {
+  /** A null seed leaves the classifier its own. */
+  Classifier fit(Instances data, Integer seed) throws Exception {
+    Classifier classifier = make();
+    if (seed != null && takesSeed) {
+      ((Randomizable) classifier).setSeed(seed);
+    }
+    if (classifier.getClass() == SMO.class) {
+      chooseKernelCache((SMO) classifier, data);
+    }
+    classifier.buildClassifier(data);
+    return classifier;
+  }
+
+  private Classifier make() throws Exception {
     Classifier classifier = type.getConstructor().newInstance();
     String[] left = options.clone();
     if (left.length > 0 && classifier instanceof OptionHandler) {
       ((OptionHandler) classifier).setOptions(left);
     }
     Utils.checkForRemainingOptions(left);
-    if (classifier.getClass() == SMO.class) {
-      sizeKernelCache((SMO) classifier, rows);
-    }
     return classifier;
   }
 
   /**
-   * By default SMO clears 16 MB of kernel cache for each fit, most of the work on a small bag. A
-   * polynomial kernel is symmetric to the last bit, so its cache changes no result.
+   * SMO's default kernel cache is 16 MB to clear for each fit, and a look-up in it costs more than a
+   * short dot product. The linear kernel is symmetric to the last bit, so no cache changes a result.
    */
-  private static void sizeKernelCache(SMO smo, int rows) {
-    if (smo.getKernel().getClass() == PolyKernel.class) {
-      PolyKernel kernel = (PolyKernel) smo.getKernel();
-      if (kernel.getCacheSize() == new PolyKernel().getCacheSize()) {
-        kernel.setCacheSize(Integer.getInteger(rows <= 1000 ? "small" : "large", 0));
-      }
+  private static void chooseKernelCache(SMO smo, Instances data) {
+    if (smo.getKernel().getClass() != PolyKernel.class) {
+      return;
+    }
+    PolyKernel kernel = (PolyKernel) smo.getKernel();
+    if (kernel.getExponent() != 1 || kernel.getCacheSize() != new PolyKernel().getCacheSize()) {
+      return;
+    }
+    int width = 0;
+    for (int j = 0; j < data.classIndex(); j++) {
+      width += Math.max(1, data.attribute(j).numValues());
+    }
+    if (data.size() <= 1000 && width > 12) {
+      kernel.setCacheSize(WHOLE_MATRIX);
+    } else if (width <= 64) {
+      kernel.setCacheSize(NO_CACHE);
     }
   }
 
