@@ -74,7 +74,7 @@ class ClusteredSampling(Ensemble):
     estimator: Any = learner_option("SMO")
     n_estimators: int = members_option("The members of each cluster's expert.")
     clusters: int = option("-clusters", 4, Whole(1), "The number of k-means clusters.")
-    nearest: int = option("-nearest", 2, Whole(1), "The most clusters that vote on a row.")
+    nearest: int = option("-nearest", 4, Whole(1), "The most clusters that vote on a row.")
     ratio: float = ratio_option(1.0, "The ratio of each cluster's BalancedBagging.")
 
     def _fit(self, sample: Sample) -> Model:

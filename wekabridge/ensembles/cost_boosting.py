@@ -36,8 +36,8 @@ class _Reweighting:
 class AdaCost(Booster):
     """AdaBoost in which dear rows gain weight faster when missed, and lose it more slowly.
 
-    After Fan, Stolfo, Zhang and Chan. On rare events the original's first vote is negative, so it
-    stops there with one cost-weighted member.
+    After Fan, Stolfo, Zhang and Chan. Where the classes overlap, the original's first vote is
+    negative, so it stops there with one cost-weighted member.
     """
 
     name = "AdaCost"

@@ -35,6 +35,7 @@ _EMBEDDED_FLAGS = (
     "-Duser.country=US",
     "-Xrs",  # signals are Python's
     "-XX:-UsePerfData",
+    "-Xlog:disable",  # or the JVM's own warnings go to standard output
     "-XX:+UseParallelGC",
     "-XX:+DisableExplicitGC",  # JPype asks for a full collection whenever Python makes one
     "-Xmn192m",
