@@ -1,0 +1,1 @@
+"""AutoRouter's experts, and the router between them."""
