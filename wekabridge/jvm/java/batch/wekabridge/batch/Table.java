@@ -26,7 +26,7 @@ public final class Table {
   }
 
   /** Null stands for every row, for weights of 1, and for the table's own labels. */
-  Instances select(int[] rows, double[] weights, int[] labels) {
+  public Instances select(int[] rows, double[] weights, int[] labels) {
     int count = rows == null ? size : rows.length;
     Instances data = new Instances(header, count);
     for (int i = 0; i < count; i++) {
