@@ -1,0 +1,94 @@
+package weka.classifiers.reference;
+
+import java.util.Random;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.classifiers.RandomizableIteratedSingleClassifierEnhancer;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Randomizable;
+import weka.core.WeightedInstancesHandler;
+
+/** A scheme with one base learner (-W), a number of members (-I) and a seed (-S). */
+public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhancer
+    implements WeightedInstancesHandler {
+  private static final long serialVersionUID = 1L;
+
+  private final String defaultLearner;
+  private double[] onlyAnswer;
+
+  protected Ensemble(Classifier learner) {
+    m_Classifier = learner;
+    defaultLearner = learner.getClass().getName();
+  }
+
+  /** The data has at least two classes. */
+  protected abstract void fit(Instances data) throws Exception;
+
+  protected abstract double[] scores(Instance row) throws Exception;
+
+  /** Whether `fit` also gets the rows that have no class or no weight. */
+  protected boolean takesEveryRow() {
+    return false;
+  }
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    getCapabilities().testWithFail(data);
+    onlyAnswer = Rows.onlyAnswer(data);
+    if (onlyAnswer == null) {
+      fit(takesEveryRow() ? new Instances(data) : Rows.usable(data));
+    }
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance row) throws Exception {
+    return onlyAnswer == null ? scores(row) : onlyAnswer.clone();
+  }
+
+  /** A copy of the base learner, given the seed and fitted. */
+  protected Classifier member(Instances data, int seed) throws Exception {
+    Classifier member = AbstractClassifier.makeCopy(m_Classifier);
+    if (member instanceof Randomizable) {
+      ((Randomizable) member).setSeed(seed);
+    }
+    return fitted(member, data, seed);
+  }
+
+  /** A learner that would ignore the weights gets a resample, drawn with the seed. */
+  protected static Classifier fitted(Classifier learner, Instances data, int seed)
+      throws Exception {
+    boolean asItIs =
+        learner instanceof WeightedInstancesHandler || data.allInstanceWeightsIdentical();
+    learner.buildClassifier(asItIs ? data : data.resampleWithWeights(new Random(seed)));
+    return learner;
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities result = super.getCapabilities();
+    result.disableAllClasses();
+    result.disableAllClassDependencies();
+    result.enable(Capability.NOMINAL_CLASS);
+    result.enable(Capability.MISSING_CLASS_VALUES);
+    result.setMinimumNumberInstances(0);
+    return result;
+  }
+
+  @Override
+  protected String defaultClassifierString() {
+    return defaultLearner;
+  }
+
+  @Override
+  protected int defaultNumberOfIterations() {
+    return 30;
+  }
+
+  @Override
+  public String toString() {
+    return getClass().getSimpleName() + " of " + getClassifierSpec();
+  }
+}

@@ -1,0 +1,114 @@
+package weka.classifiers.reference;
+
+import java.util.Arrays;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.classifiers.RandomizableMultipleClassifiersCombiner;
+import weka.classifiers.meta.Stacking;
+import weka.classifiers.meta.WeightedInstancesHandlerWrapper;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.OptionMetadata;
+import weka.core.Utils;
+import weka.core.WeightedInstancesHandler;
+
+/** Weka's Stacking, with the report's experts and router, and heeding row weights. */
+public class Router extends RandomizableMultipleClassifiersCombiner
+    implements WeightedInstancesHandler {
+  private static final long serialVersionUID = 1L;
+
+  private Classifier router;
+  private int folds = 7;
+  private Stacking stacking;
+  private double[] onlyAnswer;
+
+  /** Stacking hands weights on to its experts, but refuses them for want of this mark. */
+  private static final class WeightedStacking extends Stacking implements WeightedInstancesHandler {
+    private static final long serialVersionUID = 1L;
+  }
+
+  public Router() {
+    m_Classifiers = defaultExperts();
+    BalancedBagging bagging = new BalancedBagging();
+    bagging.setRatio(0.775);
+    router = bagging;
+  }
+
+  private static Classifier[] defaultExperts() {
+    return new Classifier[] {new BalancedBagging(), new ClusteredSampling(), new MarginBoost()};
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    boolean noExperts = Utils.getOptionPos('B', options) < 0;
+    super.setOptions(options);
+    if (noExperts) {
+      m_Classifiers = defaultExperts();
+    }
+  }
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    getCapabilities().testWithFail(data);
+    onlyAnswer = Rows.onlyAnswer(data);
+    if (onlyAnswer != null) {
+      return;
+    }
+    Classifier[] experts = new Classifier[m_Classifiers.length];
+    for (int j = 0; j < experts.length; j++) {
+      experts[j] = heedingWeights(AbstractClassifier.makeCopy(m_Classifiers[j]));
+    }
+    stacking = new WeightedStacking();
+    stacking.setClassifiers(experts);
+    stacking.setMetaClassifier(AbstractClassifier.makeCopy(router));
+    stacking.setNumFolds(folds);
+    stacking.setSeed(m_Seed);
+    stacking.buildClassifier(Rows.usable(data));
+  }
+
+  private Classifier heedingWeights(Classifier expert) {
+    if (expert instanceof WeightedInstancesHandler) {
+      return expert;
+    }
+    WeightedInstancesHandlerWrapper resampling = new WeightedInstancesHandlerWrapper();
+    resampling.setClassifier(expert);
+    resampling.setSeed(m_Seed);
+    return resampling;
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance row) throws Exception {
+    return onlyAnswer == null ? stacking.distributionForInstance(row) : onlyAnswer.clone();
+  }
+
+  @Override
+  public String toString() {
+    return "Router over " + Arrays.toString(m_Classifiers);
+  }
+
+  @OptionMetadata(
+      displayName = "router",
+      description = "The classifier that learns from the experts.",
+      commandLineParamName = "M",
+      commandLineParamSynopsis = "-M <scheme>")
+  public void setRouter(Classifier value) {
+    router = value;
+  }
+
+  public Classifier getRouter() {
+    return router;
+  }
+
+  @OptionMetadata(
+      displayName = "folds",
+      description = "The folds that give the experts' out-of-fold scores.",
+      commandLineParamName = "X",
+      commandLineParamSynopsis = "-X <int>")
+  public void setFolds(int value) {
+    folds = value;
+  }
+
+  public int getFolds() {
+    return folds;
+  }
+}
