@@ -86,7 +86,7 @@ def _column(series: pd.Series) -> tuple[Attribute, Floats]:
     kind, name = str(series.name).split("_", 1)
     if kind == "num":
         # Some columns passed through float32: 28.399999618 was recorded as 28.4.
-        return Attribute(name), series.to_numpy(np.float32).astype(str).astype(float)
+        return Attribute(name), series.fillna(np.nan).to_numpy(np.float32).astype(str).astype(float)
     codes = {code: index for index, code in enumerate(LABELS[name])} | {"missing": np.nan}
     cells = np.array([codes[str(code)] for code in series], float)
     return Attribute(name, "nominal", tuple(LABELS[name].values())), cells

@@ -58,7 +58,7 @@ def patients(random: RandomState) -> dict[str, Floats]:
         "weight": weight,
         "diabetes": share(0.10),
         "heart_rate": np.round(normal(71, 10.5, 40, 120)),
-        "sbp": np.round(np.minimum(160 + random.gamma(1.13, 8.84, ROWS), 219)),
+        "sbp": np.round(np.minimum(160 + random.gamma(1.13, 8.84, ROWS), 219)).astype(float),
         "dbp": np.round(normal(91.5, 16.9, 30, 89.5)),
         **{name: random.choice(3, ROWS, p=[0.8, 0.14, 0.06]).astype(float) for name in ECG},
         "cholesterol": np.round(normal(6.1, 1.1, 2.5, 11), 2),

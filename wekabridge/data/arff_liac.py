@@ -7,8 +7,8 @@ both read alike, and any other is refused.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
-
 
 import arff
 import numpy as np
@@ -38,16 +38,15 @@ class LiacParser:
 
     def __init__(self, header: bytes, source: str) -> None:
         self._source = source
-        (number, first), *declarations, _ = _lines(header, 1)
-        self.relation = _texts(self._match(_RELATION, first, number)[1])[0]
-        self.declared = tuple(self._declare(line, number) for number, line in declarations)
-        if not self.declared:
-            raise InputError(f"{source}: no column is declared")
+        lines = list(_lines(header, 1))
+        if len(lines) < 3:
+            raise InputError(f"{source}: @relation and @attribute must come before @data")
+        self.relation = _texts(self._match(_RELATION, *lines[0])[1])[0]
+        self.declared = tuple(self._declare(number, line) for number, line in lines[1:-1])
+        if len({column.name for column in self.declared}) < len(self.declared):
+            raise InputError(f"{source}: two columns have the same name")
         self.sparse = False
         self._codes = [{label: i for i, label in enumerate(c.values)} for c in self.declared]
-        self._dense_row = re.compile(
-            _COMMA.join(_NUMBER if c.type == "numeric" else _TEXT for c in self.declared)
-        )
 
     @property
     def columns(self) -> tuple[Attribute, ...]:
@@ -59,14 +58,19 @@ class LiacParser:
         step = (1 << 19) // len(self.declared) + 1
         for start in range(0, len(numbered), step):
             block = numbered[start : start + step]
-            rows = _load([self._dense(line, number) for number, line in block], len(self.declared))
+            rows = _load([self._dense(number, line) for number, line in block], len(self.declared))
             cells = [
                 self._cells(j, texts, block) for j, texts in enumerate(zip(*rows, strict=True))
             ]
             yield np.column_stack([*cells, np.ones(len(block))])
 
-    def _declare(self, line: str, number: int) -> Attribute:
-        name, string, labels = self._match(_COLUMN, line, number).groups()
+    @cached_property
+    def _dense_row(self) -> re.Pattern[str]:
+        cells = (_NUMBER if column.type == "numeric" else _TEXT for column in self.declared)
+        return re.compile(_COMMA.join(cells))
+
+    def _declare(self, number: int, line: str) -> Attribute:
+        name, string, labels = self._match(_COLUMN, number, line).groups()
         if not labels:
             return Attribute(_texts(name)[0], "string" if string else "numeric")
         values = _texts(labels)
@@ -74,10 +78,10 @@ class LiacParser:
             raise InputError(f"{self._source}: line {number}: duplicate labels")
         return Attribute(_texts(name)[0], "nominal", values)
 
-    def _dense(self, line: str, number: int) -> str:
+    def _dense(self, number: int, line: str) -> str:
         """The row with every cell written out: liac-arff fills a sparse one in its own way."""
         if line.startswith("{"):
-            self._match(_SPARSE_ROW, line, number)
+            self._match(_SPARSE_ROW, number, line)
             self.sparse = True
             pairs = [(int(j), text) for j, text in _PAIR.findall(line)]
             given = dict(pairs)
@@ -88,7 +92,7 @@ class LiacParser:
                     f"{self._source}: line {number}: an index is out of order or range"
                 )
             line = ",".join(given.get(j) or _zero(c) for j, c in enumerate(self.declared))
-        return self._match(self._dense_row, line, number)[0]
+        return self._match(self._dense_row, number, line)[0]
 
     def _cells(self, j: int, texts: tuple[Any, ...], block: list[tuple[int, str]]) -> Floats:
         column, codes = self.declared[j], self._codes[j]
@@ -104,7 +108,7 @@ class LiacParser:
                 codes[text] = len(codes)
         return np.array([codes.get(text) for text in texts], float)
 
-    def _match(self, pattern: re.Pattern[str], line: str, number: int) -> re.Match[str]:
+    def _match(self, pattern: re.Pattern[str], number: int, line: str) -> re.Match[str]:
         if match := pattern.fullmatch(line):
             return match
         raise InputError(
@@ -129,7 +133,8 @@ def _zero(column: Attribute) -> str:
 def _load(rows: list[str], width: int) -> list[list[str | None]]:
     """Every column is declared a string, as liac-arff would cut the fractions off integers."""
     header = ["@relation r", *(f"@attribute c{j} string" for j in range(width)), "@data"]
-    return arff.load(iter([*header, *rows]))["data"]
+    # mypy takes the folder of cohorts for this module.
+    return arff.load(iter([*header, *rows]))["data"]  # type: ignore[attr-defined]
 
 
 def _texts(listed: str) -> tuple[str, ...]:

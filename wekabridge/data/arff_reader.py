@@ -2,24 +2,38 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
-from wekabridge.data.arff_liac import LiacParser
 from wekabridge.data.arff_text import ArffText
-from wekabridge.data.dataset import Dataset, Floats
+from wekabridge.data.dataset import Attribute, Dataset, Floats
 from wekabridge.data.streams import format_suffix, read_utf8
 from wekabridge.errors import InputError
 from wekabridge.files import PathLike
 from wekabridge.jvm.arff import WekaParser
 
 Engine = Literal["weka", "liac"]
-Parser = WekaParser | LiacParser
 
-_ENGINES: dict[str, type[Parser]] = {"weka": WekaParser, "liac": LiacParser}
 #: Below this, importing Arrow takes longer than Weka's parser does.
 _LARGE_BYTES = 1 << 20
+#: Arrow pays for each column, and very wide files are mostly sparse.
+_WIDE_HEADER = 1 << 16
+
+
+class Parser(Protocol):
+    """What WekaParser does, and its two stand-ins."""
+
+    relation: str
+    declared: tuple[Attribute, ...]
+
+    @property
+    def columns(self) -> tuple[Attribute, ...]: ...
+
+    @property
+    def sparse(self) -> bool: ...
+
+    def rows(self, lines: bytes, first_line: int) -> Iterator[Floats]: ...
 
 
 def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
@@ -27,7 +41,7 @@ def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
 
     The engine "liac" needs no JVM. It gives the same values as "weka", or refuses the file.
     """
-    if engine not in _ENGINES:
+    if engine not in ("weka", "liac"):
         raise InputError(f"engine must be 'weka' or 'liac', not {engine!r}")
     return parse_arff(read_utf8(path), path, engine)
 
@@ -35,19 +49,33 @@ def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
 def parse_arff(utf8: bytes, path: PathLike, engine: Engine = "weka") -> Dataset:
     text = ArffText(utf8, str(path), keel=format_suffix(path) == ".dat")
     try:
-        data = _parse(text, _ENGINES[engine](text.header.encode(), text.source))
+        data = _parse(text, _parser(text, engine))
     except InputError as error:
         raise text.explain(error) from None
     return _with_roles(data, text)
+
+
+def _parser(text: ArffText, engine: Engine) -> Parser:
+    header = text.header.encode()
+    if engine == "liac":
+        from wekabridge.data.arff_liac import LiacParser
+
+        return LiacParser(header, text.source)
+    if text.size > _LARGE_BYTES and len(header) < _WIDE_HEADER:
+        from wekabridge.data.arff_plain import PlainParser
+
+        return PlainParser(header, text.source)
+    return WekaParser(header, text.source)
 
 
 def _parse(text: ArffText, parser: Parser) -> Dataset:
     room = text.room_for_rows(len(parser.declared))
     matrix, weights = np.empty((room, len(parser.declared))), np.empty(room)
     count = 0
-    for block in _blocks(text, parser):
-        rows = slice(count, count := count + len(block))
-        matrix[rows], weights[rows] = block[:, :-1], block[:, -1]
+    for lines, first_line in text.blocks():
+        for block in parser.rows(lines, first_line):
+            rows = slice(count, count := count + len(block))
+            matrix[rows], weights[rows] = block[:, :-1], block[:, -1]
     columns = parser.columns
     for j, column in enumerate(columns):
         if column.type in ("string", "relational") and not column.values:
@@ -55,17 +83,6 @@ def _parse(text: ArffText, parser: Parser) -> Dataset:
     return Dataset(
         columns, matrix[:count], weights[:count], -1, parser.relation, text.comment, parser.sparse
     )
-
-
-def _blocks(text: ArffText, parser: Parser) -> Iterator[Floats]:
-    plain = None
-    if text.size > _LARGE_BYTES and all(c.type in ("numeric", "nominal") for c in parser.declared):
-        from wekabridge.data.arff_plain import PlainRows
-
-        plain = PlainRows(parser.declared)
-    for lines, first_line in text.blocks():
-        block = plain.read(lines) if plain else None
-        yield from parser.rows(lines, first_line) if block is None else [block]
 
 
 def _with_roles(data: Dataset, text: ArffText) -> Dataset:

@@ -3,13 +3,14 @@
 import re
 from contextlib import suppress
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from wekabridge.data.csv_dates import DATE_LIKE, iso_pattern, read_dates
+from wekabridge.data.csv_dates import iso_pattern, looks_like_date, read_dates
 from wekabridge.data.csv_layout import CsvLayout
 from wekabridge.data.csv_numbers import Decimal, decimal_marks, read_numbers
 from wekabridge.data.csv_syntax import MISSING, QUOTE_MARK, unshield
@@ -23,10 +24,9 @@ MAX_LABELS = 500
 MAX_CLASSES = 50
 
 #: These may be labels among labels, but among numbers or dates they are missing.
-_NO_VALUE = sorted(
-    {text.lower() for text in MISSING}
-    | {"none", "nat", "#null!", "n.a.", ".", "-", "--", *"\u2013\u2014"}
-)
+_NO_VALUE = [*map(str.lower, MISSING), "nat", "#null!", "n.a.", ".", "-", "--", "\u2013", "\u2014"]
+#: Up to this many whole numbers may be the codes of categories.
+_FEW_CODES = 12
 _ID_TEXT = r"^(0\d+|\d{16,})$"
 _ID_NAME = re.compile(r"(?i:(?:^|[\W_])id)$|[a-z]I[dD]$|^column_1$|^Unnamed: 0$")
 
@@ -59,11 +59,11 @@ class CsvColumn:
         """Nominal, unless it is a measurement."""
         if self._kind == "date":
             return self._dates()
-        if self._kind == "text" or self._has_ids():
+        if self._kind != "number":
             return self._nominal()
         numbers = self._numbers()
         distinct = np.unique(numbers[~np.isnan(numbers)])
-        codes = _whole(distinct) and len(distinct) <= min(MAX_CLASSES, len(numbers) / 2)
+        codes = _whole(distinct) and len(distinct) <= min(MAX_CLASSES, len(self._cells) / 2)
         if len(distinct) > 2 and not codes:
             return Attribute(self.name), numbers[self._codes]
         spelling = dict(zip(numbers[::-1].tolist(), self._texts.to_pylist()[::-1], strict=True))
@@ -78,8 +78,10 @@ class CsvColumn:
             if count <= min(MAX_LABELS, max(10, self._rows(self._present) / 2)):
                 return self._nominal()
             return self._unlearned(f"has {count:,} different texts")
+        if self._plain is None and self._kind == "id":
+            return self._unlearned("holds identifiers")
         cells = self._number_cells()
-        if _whole(cells) and (self._has_ids() or self._is_serial(cells)):
+        if _whole(cells) and (_has_ids(self._cells) or self._is_serial(cells)):
             return self._unlearned("holds identifiers")
         return Attribute(self.name), cells
 
@@ -94,20 +96,28 @@ class CsvColumn:
         # A spreadsheet turns true into TRUE, and a data frame turns 1 into 1.0.
         known = {_meaning(label): label for label in reversed(model.values)}
         exact = set(model.values)
-        texts = [
-            text if text in exact else label and known.get(_meaning(label), label)
-            for text, label in zip(self._texts.to_pylist(), self._labels(), strict=True)
-        ]
+
+        def match(text: str, label: str | None) -> str | None:
+            if label is None:  # unless the model has a label such as NA
+                return text if text and text in exact else None
+            return label if label in exact else known.get(_meaning(label), label)
+
+        texts = list(map(match, self._texts.to_pylist(), self._labels()))
         return self._labelled("nominal", texts, model.values)
+
+    @property
+    def _home_mark(self) -> Decimal:
+        """Spreadsheets turn to semicolons where the comma is the decimal mark."""
+        return "," if self._layout.delimiter == ";" else "."
 
     @cached_property
     def _plain(self) -> Floats | None:
-        """The cells, if each is missing or a number as programs write it."""
-        if self._layout.delimiter == ";" or self.usual_mark == ",":
-            return None
+        """The cells, if each is missing or a bare number."""
         with suppress(pa.ArrowInvalid):
-            for cells in self._cells[:100], self._cells:
-                missing = pc.is_in(cells, pa.array(sorted(MISSING)))
+            for cells in self._cells[:100], self._cells:  # Arrow is slow to fail
+                if (self.usual_mark or self._home_mark) == ",":
+                    cells = pc.replace_substring(pc.replace_substring(cells, ".", "!"), ",", ".")
+                missing = pc.is_in(cells, pa.array(list(MISSING)))
                 numbers = pc.if_else(missing, "nan", cells).cast(pa.float64())
             return numbers.to_numpy()
         return None
@@ -130,7 +140,8 @@ class CsvColumn:
 
     @cached_property
     def _present(self) -> Mask:
-        return ~_mask(pc.is_in(pc.utf8_lower(self._texts), pa.array(_NO_VALUE)))
+        absent = _NO_VALUE + ["none"] * (len(self._texts) > _FEW_CODES)
+        return ~_mask(pc.is_in(pc.utf8_lower(self._texts), pa.array(absent)))
 
     @cached_property
     def _readings(self) -> list[Floats]:
@@ -138,32 +149,36 @@ class CsvColumn:
         return [read_numbers(self._texts, mark) for mark in sorted(decimal_marks(self._texts))]
 
     @cached_property
-    def _kind(self) -> str:
-        """What most cells are: "number", "date" or "text"."""
+    def _kind(self) -> Literal["number", "id", "date", "text"]:
+        """What most cells are."""
         numbers = ~np.isnan(self._readings[0])
         words = self._present & ~numbers
-        if not words.any():
-            return "number"
-        dates = _mask(pc.match_substring_regex(self._texts, DATE_LIKE))
-        dates &= _mask(pc.match_substring_regex(self._texts, r"^(\d+[-/.]\d+[-/.])?\d{4}"))
-        if 2 * self._rows(dates) > self._rows(self._present):
+        first = self._texts.filter(self._present)[:200].to_pylist()
+        if 2 * sum(map(looks_like_date, first)) >= len(first) > 0:
             return "date"
-        quoted = _mask(pc.match_substring_regex(self._raw, r"^\x00[^,]*$"))
-        if self._rows(numbers) < self._rows(words) or quoted[numbers].all():
+        if not numbers.any():
+            return "number" if all(label is None for label in self._labels()) else "text"
+        if self._rows(numbers) < self._rows(words):
             return "text"
-        codes = self._readings[0][numbers]
-        if _whole(codes) and len(codes) <= 12 and self._rows(words) > max(2, len(self._cells) / 50):
+        if _whole(self._readings[0]) and _has_ids(self._texts):
+            return "id"
+        if words.any() and self._numbers_are_labels(numbers, words):
             word = self._texts[int(words.argmax())].as_py()
             self._tell(f"has {word!r} among its numbers, so they are taken as labels")
             return "text"
-        return "text" if self._has_ids() else "number"
+        return "number"
+
+    def _numbers_are_labels(self, numbers: Mask, words: Mask) -> bool:
+        """As in 1, 2, 3, 4+; or where they are in quotes that they do not need."""
+        codes = self._readings[0][numbers]
+        common = self._rows(words) > max(2, len(self._cells) / 50)
+        quoted = _mask(pc.match_substring_regex(self._raw, r"^\x00[^,]*$"))
+        return bool(quoted[numbers].all()) or (
+            common and len(codes) <= _FEW_CODES and _whole(codes)
+        )
 
     def _rows(self, texts: Mask) -> int:
         return int(texts[self._codes].sum())
-
-    def _has_ids(self) -> bool:
-        cells = self._cells if self._plain is not None else self._texts
-        return bool(pc.any(pc.match_substring_regex(cells, _ID_TEXT)).as_py())
 
     def _is_serial(self, cells: Floats) -> bool:
         if not _ID_NAME.search(self.name) or np.isnan(cells).any():
@@ -183,7 +198,7 @@ class CsvColumn:
         if not differ.any():
             return point
         # 1.234 and 1,234 are a fraction each where they are at home.
-        home: Decimal = "," if self._layout.delimiter == ";" else "."
+        home = self._home_mark
         fractions = np.abs(point if home == "." else comma) < 1000
         mark = self.usual_mark or (home if fractions[differ].all() else None)
         if mark is None or np.isnan(comma[differ]).any():
@@ -197,9 +212,7 @@ class CsvColumn:
     def _dates(self, pattern: str = "") -> Column:
         texts = self._texts.to_pylist()
         times = read_dates(texts, day_first=True)
-        if not all(
-            text[:4].isdigit() for text, time in zip(texts, self._present, strict=True) if time
-        ):
+        if pc.match_substring_regex(self._texts, r"^\d\d?[-/]\d").true_count:
             times = self._choose_order(times, read_dates(texts, day_first=False))
         self._refuse(self._present & np.isnan(times), "is not a date; write it as 2031-03-25")
         return Attribute(self.name, "date", format=pattern or iso_pattern(times)), times[
@@ -256,6 +269,11 @@ class CsvColumn:
 
 def _bare(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(pc.utf8_trim(cells, QUOTE_MARK))
+
+
+def _has_ids(texts: pa.Array | pa.ChunkedArray) -> bool:
+    """Whether a float would lose leading zeros or last digits."""
+    return bool(pc.any(pc.match_substring_regex(texts, _ID_TEXT)).as_py())
 
 
 def _mask(flags: pa.Array) -> Mask:

@@ -7,14 +7,23 @@ from datetime import UTC, datetime
 import numpy as np
 
 from wekabridge.data.dataset import Floats
-from wekabridge.data.date_format import EPOCH, GREGORIAN, ISO_PATTERNS
+from wekabridge.data.date_format import EPOCH, GREGORIAN, ISO_PATTERNS, MONTHS
 
-#: Texts that may be dates, in the syntax that Python and Arrow share.
-DATE_LIKE = (
-    r"^(\d{4}|\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d?)"
-    r"(?:[T ](\d\d?)(:\d\d[\d:.,]*) ?([AaPp][Mm])? ?(Z|UTC|[-+]\d[\d:]+)?)?$"
-)
-_DATE = re.compile(DATE_LIKE)
+_DAYS = [
+    r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
+    r"(?P<d>\d\d?)[-/](?P<m>\d\d?)(?P<either>[-/])(?P<y>\d{4})",
+    r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})",
+    r"(?P<d>\d\d?)[- ](?P<m>[a-z]{3,9})[- ](?P<y>\d{4})",
+    r"(?P<m>[a-z]{3,9}) (?P<d>\d\d?), (?P<y>\d{4})",
+]
+_ZONE = r"(?:Z|UTC|(?P<zone>[-+][\d:]+))?"
+_TIME = rf"(?:[T ](?P<h>\d\d?)(?P<rest>:\d\d[\d:.,]*) ?(?P<half>[ap]m)? ?{_ZONE})?"
+_FORMS = [re.compile(day + _TIME, re.I) for day in _DAYS]
+_MONTHS = {name[:end].lower(): i for i, name in enumerate(MONTHS, 1) for end in (3, None)}
+
+
+def looks_like_date(text: str) -> bool:
+    return any(form.fullmatch(text) for form in _FORMS)
 
 
 def read_dates(texts: Sequence[str], day_first: bool) -> Floats:
@@ -29,22 +38,22 @@ def iso_pattern(times: Floats) -> str:
 
 
 def _milliseconds(text: str, day_first: bool) -> float:
-    if not (parts := _DATE.match(text)):
+    match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+    if match is None:
         return np.nan
-    first, mark, second, third, hour, rest, half, zone = parts.groups("")
-    if len(first) == 4:
-        year, month, day = first, second, third
-    else:
-        year, month, day = (
-            (third, second, first) if day_first or mark == "." else (third, first, second)
-        )
-    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour or 0)
-    offset = "Z" if zone in ("", "UTC") else zone
+    parts = match.groupdict("")
+    month, day = _MONTHS.get(parts["m"].lower(), parts["m"]), parts["d"]
+    date = (
+        f"{day:0>2}-{month:0>2}"
+        if "either" in parts and not day_first
+        else f"{month:0>2}-{day:0>2}"
+    )
+    hour = int(parts["h"] or 0)
+    if parts["half"]:
+        hour = hour % 12 + 12 * (parts["half"].lower() == "pm")
     try:
-        moment = datetime.fromisoformat(
-            f"{year:_>4}-{month:0>2}-{day:0>2}T{hours:02}{rest}{offset}"
-        )
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
+        iso = f"{parts['y']}-{date}T{hour:02}{parts['rest']}{parts['zone'] or 'Z'}"
+        moment = datetime.fromisoformat(iso).astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError):
         return np.nan
     return round((moment - EPOCH).total_seconds() * 1000) if moment >= GREGORIAN else np.nan

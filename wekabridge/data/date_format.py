@@ -16,14 +16,17 @@ EPOCH = datetime(1970, 1, 1)
 GREGORIAN = datetime(1582, 10, 15)
 
 _FIELD = re.compile(r"'(?:[^']|'')*'|([A-Za-z])\1*|[^A-Za-z']+")
-_MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-#: A pattern's letter: the field that `_fields` gives for it.
-_NUMBERS = dict(
-    y="year", M="month", d="day", H="hour", h="clock", m="minute", s="second", S="milli"
+# Not the calendar module's, which follow the user's locale.
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
 )
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+#: A pattern's letter: the field that `_fields` gives for it.
+_NUMBERS = {
+    **{"y": "year", "M": "month", "d": "day", "H": "hour", "h": "clock"},
+    **{"m": "minute", "s": "second", "S": "milli"},
+}
 _TEXTS: dict[str, Callable[[int], str]] = {
     "a": lambda _: "{half}",
     "E": lambda width: "{weekday}" if width > 3 else "{weekday:.3}",
@@ -31,7 +34,7 @@ _TEXTS: dict[str, Callable[[int], str]] = {
     "Z": lambda _: "+0000",
     "X": lambda _: "Z",
 }
-_UNSTATED = dict(y=1970, M=1, d=1, H=0, m=0, s=0, S=0)
+_UNSTATED = {"y": 1970, "M": 1, "d": 1, "H": 0, "m": 0, "s": 0, "S": 0}
 
 
 def format_dates(times: Floats, pattern: str = "") -> tuple[str, list[str]]:
@@ -53,7 +56,7 @@ def _fields(time: float) -> dict[str, int | str]:
         "year": moment.year - years,
         "short_year": (moment.year - years) % 100,
         "month": moment.month,
-        "month_name": _MONTHS[moment.month - 1],
+        "month_name": MONTHS[moment.month - 1],
         "day": moment.day,
         "weekday": _DAYS[int(time // 86_400_000 + 3) % 7],
         "hour": moment.hour,
