@@ -13,6 +13,8 @@ from wekabridge.errors import Notice
 def pytest_configure(config):
     # Tests must neither read nor change the Weka home of whoever runs them.
     os.environ["WEKA_HOME"] = str(config.cache.mkdir("weka-home"))
+    # scikit-learn skips its array API check without this.
+    os.environ["SCIPY_ARRAY_API"] = "1"
 
 
 @pytest.hookimpl(wrapper=True)

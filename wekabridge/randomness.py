@@ -45,11 +45,8 @@ class JavaRandom:
 
     def shuffled(self, items: Ints) -> Ints:
         """The order that `Instances.randomize` gives."""
-        order = items.tolist()
-        partners = self.below(np.arange(len(order), 1, -1)).tolist()
-        for j, partner in zip(range(len(order) - 1, 0, -1), partners, strict=True):
-            order[j], order[partner] = order[partner], order[j]
-        return np.array(order, dtype=items.dtype)
+        partners = np.append(self.below(np.arange(len(items), 1, -1)), 0)[::-1]
+        return items[_after_swaps(partners)] if len(items) else items
 
     def _states(self, count: int) -> NDArray[np.uint64]:
         states = np.empty(count, dtype=np.uint64)
@@ -83,6 +80,25 @@ def total(values: Floats) -> Floats:
 
 def _java_int(value: int) -> int:
     return (value + (1 << 31)) % (1 << 32) - (1 << 31)
+
+
+def _after_swaps(partners: Ints) -> Ints:
+    """Where each item comes from, once each j from last to first is swapped with partners[j] <= j.
+
+    Step j takes what the previous step with the same partner left there, or else the original.
+    What a step leaves is what the last step to choose its position left, and so on up a short chain.
+    """
+    size = len(partners)
+    targets, steps = np.divmod(np.sort(partners * size + np.arange(size)), size)
+    same = targets[1:] == targets[:-1]
+    leaves = np.arange(size)
+    last = np.append(True, ~same)
+    leaves[targets[last]] = steps[last]
+    while not np.array_equal(further := leaves[leaves], leaves):
+        leaves = further
+    sources = partners.copy()
+    sources[steps[:-1][same]] = leaves[steps[1:][same]]
+    return sources
 
 
 def _alias_table(weights: Floats) -> tuple[Floats, Ints]:

@@ -88,4 +88,4 @@ def opinion_header(names: list[str], header: Header) -> Header:
 
 def _names(experts: list[Learner]) -> list[str]:
     names = [expert.words()[0].rpartition(".")[2] for expert in experts]
-    return [f"{n}{j + 1}" if names.count(n) > 1 else n for j, n in enumerate(names)]
+    return [f"{n}#{j + 1}" if names.count(n) > 1 else n for j, n in enumerate(names)]

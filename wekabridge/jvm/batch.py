@@ -70,17 +70,21 @@ class Recipe:
 
     def fit(self, samples: Sequence[Sample]) -> list[Member]:
         with java_errors(self._name):
-            jobs = java_class("wekabridge.batch.Fits")(self._java)
-            for sample in samples:
-                jobs.add(
-                    java_table(sample.table),
-                    java_array(sample.rows, np.int32),
-                    java_array(sample.weights, np.float64),
-                    java_array(sample.labels, np.int32),
-                    sample.reseeds,
-                    sample.seed,
-                )
-            return [Member(java) for java in jobs.run(parallel.threads())]
+            return [Member(java) for java in self.jobs(samples).run(parallel.threads())]
+
+    def jobs(self, samples: Sequence[Sample]) -> Any:
+        """The batch, on the Java side and not yet run."""
+        jobs = java_class("wekabridge.batch.Fits")(self._java)
+        for sample in samples:
+            jobs.add(
+                java_table(sample.table),
+                java_array(sample.rows, np.int32),
+                java_array(sample.weights, np.float64),
+                java_array(sample.labels, np.int32),
+                sample.reseeds,
+                sample.seed,
+            )
+        return jobs
 
 
 class UnknownSchemeError(InputError):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -113,28 +114,56 @@ class ScikitLearner(LibraryLearner):
         return has_fit_parameter(self._template(), "sample_weight"), True
 
     def _fit(self, samples: Sequence[Sample]) -> list[Model]:
+        return pmap(_Fitter(self._template()).fit, samples)
+
+
+class _Fitter:
+    """Fits copies of a template. On a small bag, scikit-learn's checks cost as much as the tree."""
+
+    def __init__(self, template: Any) -> None:
         from sklearn.utils import get_tags
 
-        template = self._template()
-        seeds = {k: v for k, v in template.get_params().items() if k.endswith("random_state")}
-        takes_missing = get_tags(template).input_tags.allow_nan
-        return pmap(partial(_fit_one, template, seeds, takes_missing), samples)
+        self._template = template
+        self._seeds = {k: v for k, v in template.get_params().items() if k.endswith("random_state")}
+        self._takes_missing = get_tags(template).input_tags.allow_nan
+        self._checked = False
+
+    def fit(self, sample: Sample) -> Model:
+        from sklearn import config_context
+
+        sample = sample.labelled()
+        if np.count_nonzero(sample.class_counts) < 2 or not sample.header.attributes:
+            return Constant.of(sample)
+        estimator = self._seeded(sample)
+        X = one_hot(sample.header, sample.X)
+        fill = None if self._takes_missing else medians(X)
+        X, extra = _as_input(estimator, filled(X, fill))
+        if sample.weights is not None:
+            extra["sample_weight"] = sample.weights
+        with _refusals(estimator), config_context(skip_parameter_validation=self._checked):
+            estimator.fit(X, sample.y, **extra)
+        self._checked = True
+        return ScikitModel(estimator, fill)
+
+    def _seeded(self, sample: Sample) -> Any:
+        estimator, seed = deepcopy(self._template), sample.seed % 2**32
+        # An unset seed is set too, or results would change from run to run and with n_jobs.
+        names = [name for name, own in self._seeds.items() if sample.reseeds or own is None]
+        if names == ["random_state"] and _is_tree(estimator):
+            estimator.random_state = seed
+            return estimator
+        return estimator.set_params(**dict.fromkeys(names, seed))
 
 
-def _fit_one(template: Any, seeds: dict[str, Any], takes_missing: bool, sample: Sample) -> Model:
-    from sklearn.base import clone
+def _is_tree(estimator: Any) -> bool:
+    return type(estimator).__module__.startswith("sklearn.tree.")
 
-    sample = sample.labelled()
-    if np.count_nonzero(sample.class_counts) < 2 or not sample.header.attributes:
-        return Constant.of(sample)
-    # An unset seed is set too, or results would change from run to run and with n_jobs.
-    reseeded = [name for name, own in seeds.items() if sample.reseeds or own is None]
-    estimator = clone(template).set_params(**dict.fromkeys(reseeded, sample.seed % 2**32))
-    X = one_hot(sample.header, sample.X)
-    fill = None if takes_missing else medians(X)
-    weights = {} if sample.weights is None else {"sample_weight": sample.weights}
-    with _refusals(estimator):
-        return ScikitModel(estimator.fit(filled(X, fill), sample.y, **weights), fill)
+
+def _as_input(estimator: Any, X: Floats) -> tuple[Any, dict[str, Any]]:
+    """X and keywords for a call. A tree can skip its checks when given finite float32."""
+    if _is_tree(estimator) and (np.abs(X) < np.finfo(np.float32).max).all():
+        return X.astype(np.float32), {"check_input": False}
+    return X, {}
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Scripts that build and measure wekabridge. They are not installed."""

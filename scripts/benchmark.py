@@ -1,0 +1,31 @@
+"""Time wekabridge beside its peers: `python -m scripts.benchmark [PART...]`, on a quiet machine.
+
+Prints the tables of docs/speed.md. It runs on Linux, with the `test` extra installed.
+"""
+
+import argparse
+import warnings
+
+from scripts.timing import cold, warm
+from wekabridge.errors import Notice
+
+PARTS = {
+    "committee": warm.committee,
+    "schemes": warm.schemes,
+    "scikit-learn": warm.scikit_trees,
+    "reading": cold.reading,
+    "start": cold.start_up,
+    "interfaces": cold.interfaces,
+    "commands": cold.commands,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    warnings.simplefilter("ignore", Notice)
+    for part in parser.parse_args().parts or PARTS:
+        print(f"\n## {part}\n")
+        for position, row in enumerate(PARTS[part]()):
+            print("|", " | ".join(row), "|", flush=True)
+            if position == 0:
+                print("|---" + "|--:" * (len(row) - 1) + "|")

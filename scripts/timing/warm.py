@@ -1,0 +1,127 @@
+"""Timings inside one process, whose JVM has compiled the hot code."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import median
+from typing import Any
+from unittest.mock import patch
+
+from scripts.timing.inputs import generated
+from wekabridge import parallel
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.sources import read_data
+from wekabridge.data.table import Table
+from wekabridge.evaluation.cross_validation import evaluate
+from wekabridge.jvm import batch, native
+from wekabridge.schemes import parse_scheme
+
+Rows = Iterator[list[str]]
+Work = Callable[[], object]
+COMMITTEE = (
+    "RandomCommittee -I 30 -num-slots {} -W weka.classifiers.meta.FilteredClassifier -- "
+    '-F "weka.filters.supervised.instance.SpreadSubsample -M 1" -W weka.classifiers.trees.J48'
+)
+_WITH_A_REFERENCE = (
+    "BalancedBagging",
+    "BalancedBagging -W SMO",
+    "ClusteredSampling",
+    "ClusteredSampling -W J48",
+    "MarginBoost",
+    "MarginBoost -W J48",
+    "MetaCost",
+    "AdaCost",
+    "AdaCost -W J48",
+    "CSB -I 5",
+    "CSB -W J48",
+    'Router -X 3 -B BalancedBagging -B ClusteredSampling -B "MarginBoost -I 3"',
+)
+
+
+def side_by_side(works: list[Work], seconds: float = 8) -> list[float]:
+    """Median times. The works take turns for about `seconds`, after an uncounted round."""
+    rounds: list[list[float]] = []
+    while len(rounds) < 2 or sum(map(sum, rounds[1:])) < seconds:
+        rounds.append([_seconds(work) for work in works])
+    return [median(times) for times in zip(*rounds[1:], strict=True)]
+
+
+def committee() -> Rows:
+    """30 J48 on balanced bags, against the nearest thing that Weka ships."""
+    yield ["Data", "Ours", "Weka, 1 slot", "Weka, 2 slots", "Ratio, 1 slot", "Ratio, 2 slots"]
+    for name in ("indana-synthetic", "smart", "framingham"):
+        data = read_data(name)
+        theirs = [
+            partial(native.cross_validate, COMMITTEE.format(n), Table.of(data)) for n in (1, 2)
+        ]
+        ours, *slots = side_by_side([partial(evaluate, "BalancedBagging", data), *theirs], 12)
+        yield [name, *(f"{t:.2f} s" for t in (ours, *slots)), *(f"{t / ours:.2f}" for t in slots)]
+
+
+def schemes() -> Rows:
+    yield ["Scheme", "Ours", "Java reference", "Ratio", "Bare work", "Share inside Weka"]
+    data = read_data("indana-synthetic")
+    others = ["MinimumRisk", "Resampled", "Calibrated"]
+    for scheme in (*_WITH_A_REFERENCE, *others):
+        works = [partial(evaluate, scheme, data), bare_work(scheme, data)]
+        ours, bare = side_by_side(works, 3)
+        versus = ["", ""]
+        if scheme not in others:
+            twin = parse_scheme(scheme).to_scheme("weka.classifiers.reference")
+            java = _warm_once(partial(native.cross_validate, twin, Table.of(data)))
+            versus = [f"{java:.2f} s", f"{java / ours:.1f}"]
+        yield [f"`{scheme}`", f"{ours:.2f} s", *versus, f"{bare:.2f} s", f"{bare / ours:.0%}"]
+
+
+def bare_work(scheme: str, data: Dataset) -> Work:
+    """The fits and predictions of one evaluation, to replay on every core with nothing between."""
+    calls: list[Work] = []
+    jobs, score = batch.Recipe.jobs, batch.score
+
+    def note_jobs(*arguments: Any) -> Any:
+        prepared = jobs(*arguments)
+        calls.append(lambda: prepared.run(parallel.threads()))
+        return prepared
+
+    def note_score(*arguments: Any) -> Any:
+        calls.append(partial(score, *arguments))
+        return score(*arguments)
+
+    with patch.object(batch.Recipe, "jobs", note_jobs), patch.object(batch, "score", note_score):
+        evaluate(scheme, data)
+    return lambda: parallel.pmap(lambda call: call() is None, calls)
+
+
+def scikit_trees() -> Rows:
+    from imblearn.ensemble import BalancedBaggingClassifier
+    from sklearn.tree import DecisionTreeClassifier
+
+    from wekabridge.estimators import BalancedBagging
+
+    yield ["Rows", "Events", "Ours", "imbalanced-learn, 1 job", "2 jobs", "Ratio to its best"]
+    for rows, rate in (
+        (300, 0.1),
+        (2229, 0.05),
+        (20_000, 0.3),
+        (100_000, 0.01),
+        (1_000_000, 0.005),
+    ):
+        data = generated(rows, rate, nominal=0)
+        tree, X, y = DecisionTreeClassifier(), data.X, data.y
+        peers = [BalancedBaggingClassifier(tree, 30, n_jobs=n, random_state=1) for n in (1, 2)]
+        models = [BalancedBagging(tree, 30), *peers]
+        ours, *theirs = side_by_side([partial(model.fit, X, y) for model in models], 4)
+        times = [f"{t:.3g} s" for t in (ours, *theirs)]
+        yield [f"{rows:,}", f"{rate:.1%}", *times, f"{min(theirs) / ours:.1f}"]
+
+
+def _warm_once(work: Work) -> float:
+    """A long run warms itself, and its classes have just been used."""
+    first = _seconds(work)
+    return first if first > 5 else min(first, _seconds(work), _seconds(work))
+
+
+def _seconds(work: Work) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

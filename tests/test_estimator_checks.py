@@ -1,0 +1,17 @@
+"""scikit-learn's own battery, over every estimator."""
+
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from tests.estimators import small_estimators
+
+
+def expected_failures(_):
+    reason = "a weight is not a repeat once rows are drawn at random or counted in a leaf"
+    return {"check_sample_weight_equivalence_on_dense_data": reason}
+
+
+@parametrize_with_checks(small_estimators(), expected_failed_checks=expected_failures)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
