@@ -179,6 +179,11 @@ def test_a_models_types_win_and_its_class_may_be_absent(class_name, load, cells)
         load("code,grade\nlow,1\n", like=like)
 
 
+def test_stray_quotes_and_delimiters_in_text(load, cells):
+    data = load('size,tags,c\n5" disk,a;b,x\n3" disk,"c,;\nd",y\n')
+    assert cells(data) == [['5" disk', "a;b", "x"], ['3" disk', "c,;\nd", "y"]]
+
+
 def test_a_header_alone_is_no_rows(load):
     assert load("a,b,c\n").matrix.shape == load("a,b,c").matrix.shape == (0, 3)
 

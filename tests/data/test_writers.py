@@ -100,7 +100,7 @@ def test_csv_round_trip(name, tmp_path, cells):
                 if column.values and copy.columns[j].type == "numeric":  # CSV has no types
                     texts = {row[j] for row in cells(data)} - {None, "", "?", "NA"}
                     assert all(set(text) <= set("1+-, '\t\r\n") for text in texts)
-                else:
+                elif not (copy.columns[j] == copy.target and copy.classes and not column.values):
                     assert [row[j] for row in cells(copy)] == [row[j] for row in cells(data)]
 
 

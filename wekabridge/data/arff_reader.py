@@ -1,6 +1,7 @@
 """Reading ARFF, and KEEL's dialect of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, Protocol
 
@@ -49,26 +50,29 @@ def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
 def parse_arff(utf8: bytes, path: PathLike, engine: Engine = "weka") -> Dataset:
     text = ArffText(utf8, str(path), keel=format_suffix(path) == ".dat")
     try:
-        data = _parse(text, _parser(text, engine))
+        data = _with_liac(text) if engine == "liac" else _with_weka(text)
     except InputError as error:
         raise text.explain(error) from None
     return _with_roles(data, text)
 
 
-def _parser(text: ArffText, engine: Engine) -> Parser:
-    header = text.header.encode()
-    if engine == "liac":
-        from wekabridge.data.arff_liac import LiacParser
+def _with_liac(text: ArffText) -> Dataset:
+    from wekabridge.data.arff_liac import LiacParser
 
-        return LiacParser(header, text.source)
-    if text.size > _LARGE_BYTES and len(header) < _WIDE_HEADER:
+    return _parse(text, LiacParser)
+
+
+def _with_weka(text: ArffText) -> Dataset:
+    if text.size > _LARGE_BYTES and len(text.header) < _WIDE_HEADER:
         from wekabridge.data.arff_plain import PlainParser
 
-        return PlainParser(header, text.source)
-    return WekaParser(header, text.source)
+        with suppress(ValueError):
+            return _parse(text, PlainParser)
+    return _parse(text, WekaParser)
 
 
-def _parse(text: ArffText, parser: Parser) -> Dataset:
+def _parse(text: ArffText, make: Callable[[bytes, str], Parser]) -> Dataset:
+    parser = make(text.header.encode(), text.source)
     room = text.room_for_rows(len(parser.declared))
     matrix, weights = np.empty((room, len(parser.declared))), np.empty(room)
     count = 0

@@ -19,12 +19,14 @@ from wekabridge.errors import InputError, notice
 _DELIMITERS = "\t;|,"  # a tie goes to the first: commas also come in numbers
 _SAMPLE_ROWS = 200
 _SEP_LINE = re.compile(rb'"?sep=([\t;|,])"?[\t;|,]*(?=[\r\n])', re.I)
+_QUOTED = re.compile(rb'"[^"]*"')
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal|totale", re.I)
 #: A row of nothing but these is blank, or a rule.
 _BLANK = " \t\r\n,;-"
 _LONGEST_ROW = 1 << 25
 _Row = tuple[int, list[str]]
 
+# The module's own limit, 128 kB a cell, can only be raised for the whole process.
 csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
 
 
@@ -35,8 +37,8 @@ class CsvLayout:
         self.source = source
         declared = _SEP_LINE.match(text)
         self._text = text[declared.end() :] if declared else text
-        self.delimiter = declared[1].decode() if declared else max(_DELIMITERS, key=self._evenness)
-        sample = list(islice(self._rows(self.delimiter), _SAMPLE_ROWS))
+        self.delimiter = declared[1].decode() if declared else _delimiter(text)
+        sample = list(islice(self._rows(), _SAMPLE_ROWS))
         if not sample:
             raise InputError(f"{source}: the file is empty")
         self._titles = count_titles([cells for _, cells in sample])
@@ -62,12 +64,12 @@ class CsvLayout:
 
     def line_of(self, row: int) -> int:
         """The line of the file on which a row of `cells` ends."""
-        return next(islice(self._rows(self.delimiter), self._titles + 1 + row, None))[0]
+        return next(islice(self._rows(), self._titles + 1 + row, None))[0]
 
-    def _rows(self, delimiter: str, strict: bool = False) -> Iterator[_Row]:
+    def _rows(self, strict: bool = False) -> Iterator[_Row]:
         """The rows that are not blank, each with the line on which it ends."""
         lines = io.TextIOWrapper(io.BytesIO(self._text), "utf-8", newline="")
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
         end = 0
         try:
             for cells in reader:
@@ -78,15 +80,6 @@ class CsvLayout:
             raise InputError(
                 f"{self.source}: line {end + 1}: a quote is left open or is not doubled ({error})"
             ) from None
-
-    def _evenness(self, delimiter: str) -> int:
-        """How many of the first rows this delimiter cuts into the same number of cells."""
-        widths: Counter[int] = Counter()
-        with suppress(InputError):
-            for _, cells in islice(self._rows(delimiter), _SAMPLE_ROWS):
-                if len(cells) > 1 and not any(cell.count('"') % 2 for cell in cells):
-                    widths[len(cells)] += 1
-        return max(widths.values(), default=0)
 
     def _check_names(self, rows: list[list[str]]) -> None:
         limits.check_size(self.source, 0, len(self.names))
@@ -104,7 +97,7 @@ class CsvLayout:
     def _quotes_have_meaning(self, start: int) -> bool:
         """Not if the program that wrote the file quotes all of its names or all of its cells."""
         parts = self._text[:start], self._text[start : start + (1 << 16)].rpartition(b"\n")[0]
-        return all(re.search(rb"[^\s,;|]", re.sub(rb'"[^"]*"', b"", part)) for part in parts)
+        return all(re.search(rb"[^\s,;|]", _QUOTED.sub(b"", part)) for part in parts)
 
     def _mark_quotes(self, start: int) -> None:
         edge = rb"[^\r\n" + re.escape(self.delimiter.encode()) + rb"]"
@@ -133,7 +126,7 @@ class CsvLayout:
         writer = csv.writer(out, delimiter=self.delimiter)
         width = len(self.names)
         named = max(j + 1 for j, name in enumerate(self.names) if name)
-        for line, cells in self._rows(self.delimiter, strict=True):
+        for line, cells in self._rows(strict=True):
             if line <= self._header_line:
                 continue
             if len(cells) < named or any(map(str.strip, cells[width:])):
@@ -159,6 +152,17 @@ class CsvLayout:
             raise InputError(
                 f"{self.source}: a row is over the limit of {_LONGEST_ROW:,} bytes"
             ) from None
+
+
+def _delimiter(text: bytes) -> str:
+    """The one that most of the first lines have the same number of, outside quotes."""
+    lines = _QUOTED.sub(b"", text[: 1 << 20]).decode(errors="ignore").splitlines()[:_SAMPLE_ROWS]
+
+    def evenness(delimiter: str) -> int:
+        counts = Counter(line.count(delimiter) for line in lines if delimiter in line)
+        return max(counts.values(), default=0)
+
+    return max(_DELIMITERS, key=evenness)
 
 
 def _ends_with_totals(table: pa.Table) -> bool:
