@@ -39,10 +39,11 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
     fitted_: Fitted
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        python: dict[str, Any] = {}
         if isinstance(X, Dataset):
             if y is not None:
                 raise InputError("a Dataset brings its own class column: call fit(data), without y")
-            table, python = Table.of(X), {}
+            table = Table.of(X)
         else:
             table, python = self._table(X, y)
         if sample_weight is not None:
@@ -65,8 +66,8 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
         self.n_features_in_ = len(fitted.header.attributes)
         if python.get("named"):
             self.feature_names_in_ = np.array(fitted.header.names, dtype=object)
-        else:
-            vars(self).pop("feature_names_in_", None)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     @property

@@ -55,7 +55,7 @@ def training_sample(learner: Learner, table: Table) -> Sample:
             f"the data has one class only, {header.classes[present[0]]!r} in column "
             f"{header.target.name!r}: training needs two"
         )
-    rare = np.count_nonzero(sample.y == present[0])
+    rare = int(sample.class_counts[present[0]])
     if rare < _FEW_ROWS:
         notice(
             f"class {header.classes[present[0]]!r} has only {counted(rare, 'row')}: "

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, fields
-from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -125,12 +124,11 @@ class Option:
         return InputError(f"{scheme}: {label} must be {self.kind.allowed}, not {given}")
 
 
-def option(flag: str, default: Any, kind: Kind, help: str, *, kw_only: bool = False) -> Any:
+def option(flag: str, default: Any, kind: Kind, help: str) -> Any:
     """A dataclass field that is also an option of the scheme string."""
-    return field(default=default, kw_only=kw_only, metadata={"option": (flag, default, kind, help)})
+    return field(default=default, metadata={"option": (flag, default, kind, help)})
 
 
-@cache
 def options_of(scheme: type) -> tuple[Option, ...]:
     """A scheme's options, its own before the ones that all share."""
     declared = sorted(fields(scheme), key=lambda f: bool(f.kw_only))

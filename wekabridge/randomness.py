@@ -86,7 +86,7 @@ def _after_swaps(partners: Ints) -> Ints:
     """Where each item comes from, once each j from last to first is swapped with partners[j] <= j.
 
     Step j takes what the previous step with the same partner left there, or else the original.
-    What a step leaves is what the last step to choose its position left, and so on up a short chain.
+    What a step leaves is what the last step to choose its position left, and so on up a chain.
     """
     size = len(partners)
     targets, steps = np.divmod(np.sort(partners * size + np.arange(size)), size)

@@ -38,7 +38,8 @@ SCHEMES: tuple[type[Learner], ...] = (
     ScikitLearner,
 )
 Classes = Mapping[str, type[Learner]]
-CLASSES: Classes = {cls.name: cls for cls in (*SCHEMES, J48, SMO, WekaClassifier)}
+_LEARNERS: tuple[type[Learner], ...] = (J48, SMO, WekaClassifier)
+CLASSES: Classes = {cls.name: cls for cls in SCHEMES + _LEARNERS}
 _OURS = {full: cls.name for cls in SCHEMES for full in (cls.name, f"{PACKAGE}.{cls.name}")}
 _WEKAS = {full: cls.name for cls in (J48, SMO) for full in (cls.name, cls.java_class)}
 
@@ -111,7 +112,7 @@ def _pairs(
     name: str, options: dict[str, Option], words: list[str]
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """Each flag with its text, and the words after `--`."""
-    pairs = []
+    pairs: list[tuple[str, str]] = []
     rest = iter(words)
     for flag in rest:
         if flag == "--":

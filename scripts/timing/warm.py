@@ -63,7 +63,7 @@ def schemes() -> Rows:
     data = read_data("indana-synthetic")
     others = ["MinimumRisk", "Resampled", "Calibrated"]
     for scheme in (*_WITH_A_REFERENCE, *others):
-        works = [partial(evaluate, scheme, data), bare_work(scheme, data)]
+        works: list[Work] = [partial(evaluate, scheme, data), bare_work(scheme, data)]
         ours, bare = side_by_side(works, 3)
         versus = ["", ""]
         if scheme not in others:

@@ -74,9 +74,9 @@ class Table:
         """Equal for tables of equal content."""
         content = sha256(repr(self.header).encode())
         for array in (self.X, self.y.astype(np.int32), self.weights):
-            content.update(np.ascontiguousarray(array))
+            content.update(np.ascontiguousarray(array).data)
         if self.origin is not None:
-            content.update(self.origin.astype(np.int32))
+            content.update(self.origin.astype(np.int32).data)
         return content.hexdigest()
 
 

@@ -1,7 +1,7 @@
 """What all our schemes share: a seed, and the rows that they train on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,8 @@ from wekabridge.parallel import pmap
 
 @dataclass(eq=False, repr=False)
 class Ensemble(Learner):
-    random_state: int | None = option("-S", 1, Whole(), "The random seed.", kw_only=True)
+    _: KW_ONLY
+    random_state: int | None = option("-S", 1, Whole(), "The random seed.")
 
     @property
     def base_learner(self) -> Learner:

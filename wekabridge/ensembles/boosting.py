@@ -1,7 +1,7 @@
 """The loop that MarginBoost, AdaCost and CSB share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -73,12 +73,12 @@ class Vote(Model):
 class Booster(CostSensitive):
     estimator: Any = learner_option("SMO")
     n_estimators: int = members_option("The most members; boosting can stop sooner.")
+    _: KW_ONLY
     resample: bool = option(
         "-Q",
         False,
         Switch(),
         "Draw rows by their weights, in place of weighting them.",
-        kw_only=True,
     )
     _votes_by_cost = False
 

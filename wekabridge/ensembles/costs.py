@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -38,19 +38,18 @@ class Matrix(Kind):
 
 @dataclass(eq=False, repr=False)
 class CostSensitive(Ensemble):
+    _: KW_ONLY
     cost: float | None = option(
         "-cost",
         None,
         Number(),
         "How many false alarms a missed event is worth. Unset: inverse class frequencies.",
-        kw_only=True,
     )
     cost_matrix: Any = option(
         "-cost-matrix",
         None,
         Matrix(),
         "The cost of each mistake, with true classes in rows. It takes the place of -cost.",
-        kw_only=True,
     )
 
     def check(self, header: Header | None = None) -> None:

@@ -90,7 +90,7 @@ def java_array(values: NDArray[Any] | None, dtype: type[np.int32 | np.float64]) 
     """A one-dimensional Java `int[]` or `double[]`, copied in one block."""
     if values is None:
         return None
-    return _array_class(dtype)(np.ascontiguousarray(values, dtype=dtype))
+    return _array_class(dtype is np.int32)(np.ascontiguousarray(values, dtype=dtype))
 
 
 @contextmanager
@@ -125,10 +125,10 @@ def _class(name: str) -> Any:
 
 
 @cache
-def _array_class(dtype: type) -> Any:
+def _array_class(whole: bool) -> Any:
     import jpype
 
-    return jpype.JArray(jpype.JInt if dtype is np.int32 else jpype.JDouble)
+    return jpype.JArray(jpype.JInt if whole else jpype.JDouble)
 
 
 def _import_quietly(name: str) -> Any:

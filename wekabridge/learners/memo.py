@@ -82,7 +82,7 @@ def fit_once(
 
 
 def _content(sample: Sample, takes_seed: bool) -> tuple[Hashable, ...]:
-    rows = sha256(sample.rows.astype(np.int32))
-    rows.update(sample.y.astype(np.int32))
-    rows.update(np.ascontiguousarray(sample.w))
+    rows = sha256(sample.rows.astype(np.int32).data)
+    rows.update(sample.y.astype(np.int32).data)
+    rows.update(np.ascontiguousarray(sample.w).data)
     return sample.table.digest, rows.digest(), takes_seed and (sample.seed, sample.reseeds)
