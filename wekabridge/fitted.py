@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from wekabridge.data.align import inputs_like
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Header, Table

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from wekabridge.cli import common
-from wekabridge.data.sources import locate, write_data
+from wekabridge.data.sources import check_format, locate, write_data
 from wekabridge.data.table import Table
 from wekabridge.ensembles.balanced_bagging import BalancedBagging
 from wekabridge.ensembles.resampled import SAMPLERS, Resampled, resampled_data
@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args.out, [locate(args.data)])
+    check_format(args.out)
     data = common.data_of(args)
     scheme = Resampled(BalancedBagging(), args.sampler, args.ratio, random_state=args.seed)
     sample = training_sample(scheme, Table.of(data))
