@@ -11,6 +11,8 @@ from wekabridge.jvm.batch import java_table, recipe
 from wekabridge.jvm.runtime import java_array, java_class, java_errors
 from wekabridge.quoting import split_words
 
+_REFUSED = "Weka cannot run the scheme"
+
 
 class NativeRun(NamedTuple):
     """Rows by classes, in the data's order. `seconds` leaves out moving data to and from Java."""
@@ -21,7 +23,7 @@ class NativeRun(NamedTuple):
 
 def cross_validate(scheme: str, table: Table, folds: int = 10, seed: int = 1) -> NativeRun:
     """Each row's out-of-fold distribution under Weka's `Evaluation.crossValidateModel`."""
-    with java_errors(scheme):
+    with java_errors(_REFUSED):
         classifier, data = _classifier(scheme), _instances(table)
         start = perf_counter()
         evaluation = java_class("weka.classifiers.Evaluation")(data)
@@ -36,7 +38,7 @@ def train_and_score(scheme: str, table: Table, X: Floats | None = None) -> Nativ
     """Build the classifier on the table, and score the rows `X`, by default the table's own."""
     X = table.X if X is None else X
     unknown = Table(table.header, X, np.full(len(X), NO_CLASS), np.ones(len(X)))
-    with java_errors(scheme):
+    with java_errors(_REFUSED):
         classifier, data, test = _classifier(scheme), _instances(table), _instances(unknown)
         evaluation = java_class("weka.classifiers.Evaluation")(data)
         start = perf_counter()

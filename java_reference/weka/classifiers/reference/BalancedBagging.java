@@ -28,7 +28,9 @@ public class BalancedBagging extends Ensemble {
 
   @Override
   protected void fit(Instances data) throws Exception {
+    require(ratio > 0, "-ratio must be above 0");
     if (plain) {
+      require(ratio == 1, "-plain takes no -ratio");
       bagging = new Bagging();
       bagging.setClassifier(m_Classifier);
       bagging.setNumIterations(m_NumIterations);

@@ -35,6 +35,7 @@ public class ClusteredSampling extends Ensemble {
 
   @Override
   protected void fit(Instances data) throws Exception {
+    require(nearest > 0, "-nearest must be at least 1");
     Instances points = cluster(data);
     double[][] distances = points.stream().map(this::squaredDistances).toArray(double[][]::new);
     Random seeds = new Random(m_Seed);

@@ -18,9 +18,7 @@ public abstract class CostBooster extends Booster {
 
   @Override
   protected Rounds begin(Instances data, double[] stakes) {
-    if (variant < 0 || variant > 2) {
-      throw new IllegalArgumentException("-variant must be 0, 1 or 2");
-    }
+    require(variant >= 0 && variant <= 2, "-variant must be 0, 1 or 2");
     double[] k = data.stream().mapToDouble(row -> stakes[(int) row.classValue()]).toArray();
     double largest = k[Utils.maxIndex(k)];
     double[] d = Rows.weights(data);

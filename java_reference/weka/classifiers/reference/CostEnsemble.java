@@ -21,11 +21,11 @@ public abstract class CostEnsemble extends Ensemble {
 
   /** True classes are in rows. */
   protected CostMatrix costs(Instances data) throws Exception {
+    require(cost >= 0, "-cost must not be negative");
     if (!costMatrix.isEmpty()) {
       CostMatrix given = givenMatrix();
-      if (given.size() != data.numClasses()) {
-        throw new IllegalArgumentException("-cost-matrix needs one row for each class");
-      }
+      require(cost == 0, "give -cost or -cost-matrix, not both");
+      require(given.size() == data.numClasses(), "-cost-matrix needs one row for each class");
       return given;
     }
     Instances[] parts = Rows.byClass(data);

@@ -1,7 +1,5 @@
 package weka.classifiers.reference;
 
-import java.util.Random;
-import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.RandomizableIteratedSingleClassifierEnhancer;
 import weka.core.Capabilities;
@@ -37,6 +35,7 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
   @Override
   public void buildClassifier(Instances data) throws Exception {
     getCapabilities().testWithFail(data);
+    require(m_NumIterations > 0, "-I must be at least 1");
     onlyAnswer = Rows.onlyAnswer(data);
     if (onlyAnswer == null) {
       fit(takesEveryRow() ? new Instances(data) : Rows.usable(data));
@@ -50,20 +49,17 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
 
   /** A copy of the base learner, given the seed and fitted. */
   protected Classifier member(Instances data, int seed) throws Exception {
-    Classifier member = AbstractClassifier.makeCopy(m_Classifier);
+    Classifier member = makeCopy(m_Classifier);
     if (member instanceof Randomizable) {
       ((Randomizable) member).setSeed(seed);
     }
-    return fitted(member, data, seed);
+    return Rows.fit(member, data, seed);
   }
 
-  /** A learner that would ignore the weights gets a resample, drawn with the seed. */
-  protected static Classifier fitted(Classifier learner, Instances data, int seed)
-      throws Exception {
-    boolean asItIs =
-        learner instanceof WeightedInstancesHandler || data.allInstanceWeightsIdentical();
-    learner.buildClassifier(asItIs ? data : data.resampleWithWeights(new Random(seed)));
-    return learner;
+  protected static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new IllegalArgumentException(message);
+    }
   }
 
   @Override

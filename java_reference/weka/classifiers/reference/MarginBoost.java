@@ -1,5 +1,6 @@
 package weka.classifiers.reference;
 
+import java.util.Arrays;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
@@ -15,18 +16,26 @@ public class MarginBoost extends Booster {
     logistic,
     sigmoid;
 
-    /** Minus the loss's derivative at a margin. */
-    double slope(double z) {
+    /** -c'(z) at each margin, over its largest value. Long steps would overflow without logs. */
+    double[] slopes(double[] margins) {
+      double[] logs = Arrays.stream(margins).map(this::logSlope).toArray();
+      double largest = logs[Utils.maxIndex(logs)];
+      return Arrays.stream(logs).map(log -> Math.exp(log - largest)).toArray();
+    }
+
+    private double logSlope(double z) {
       switch (this) {
         case exponential:
-          return Math.exp(-z);
+          return -z;
         case logistic:
-          return 1 / (1 + Math.exp(z));
+          return -Math.max(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
         default:
-          return 1 / (Math.cosh(z) * Math.cosh(z));
+          return -2 * (Math.abs(z) + Math.log1p(Math.exp(-2 * Math.abs(z))));
       }
     }
   }
+
+  private static final double MOST_VOTES = 1e200;
 
   private Loss loss = Loss.exponential;
   private double step = -1;
@@ -67,10 +76,12 @@ public class MarginBoost extends Booster {
 
     @Override
     public double[] weights() {
-      double[] weights = new double[worth.length];
-      for (int i = 0; i < weights.length; i++) {
-        weights[i] = worth[i] * loss.slope(margins[i]);
-      }
+      return weightsAt(margins);
+    }
+
+    private double[] weightsAt(double[] z) {
+      double[] weights = loss.slopes(z);
+      Arrays.setAll(weights, i -> worth[i] * weights[i]);
       return weights;
     }
 
@@ -85,7 +96,8 @@ public class MarginBoost extends Booster {
         direction[i] = linear ? u : u - margins[i];
         edge += weights[i] * direction[i];
       }
-      if (edge < TOLERANCE || (linear && step == 0 && edge > 1 - TOLERANCE)) {
+      boolean perfect = linear && step == 0 && edge > 1 - TOLERANCE;
+      if (edge < TOLERANCE || perfect || total > MOST_VOTES) {
         return 0;
       }
       double vote = 1;
@@ -102,9 +114,12 @@ public class MarginBoost extends Booster {
       for (int halving = 0; halving < 32; halving++) {
         double s = (low + high) / 2;
         double along = linear ? s : s / (1 + s);
+        double[] moved = new double[margins.length];
+        Arrays.setAll(moved, i -> margins[i] + along * direction[i]);
+        double[] weights = weightsAt(moved);
         double fall = 0;
         for (int i = 0; i < direction.length; i++) {
-          fall += worth[i] * loss.slope(margins[i] + along * direction[i]) * direction[i];
+          fall += weights[i] * direction[i];
         }
         if (fall > 0) {
           low = s;

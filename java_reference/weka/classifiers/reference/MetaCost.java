@@ -1,6 +1,5 @@
 package weka.classifiers.reference;
 
-import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.CostMatrix;
 import weka.classifiers.trees.J48;
@@ -31,7 +30,7 @@ public class MetaCost extends CostEnsemble {
     for (Instance row : relabelled) {
       row.setClassValue(Utils.minIndex(costs.expectedCosts(bag.distributionForInstance(row))));
     }
-    model = fitted(AbstractClassifier.makeCopy(m_Classifier), relabelled, m_Seed);
+    model = Rows.fit(makeCopy(m_Classifier), relabelled, m_Seed);
   }
 
   @Override

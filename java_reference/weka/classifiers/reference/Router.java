@@ -1,7 +1,6 @@
 package weka.classifiers.reference;
 
 import java.util.Arrays;
-import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.RandomizableMultipleClassifiersCombiner;
 import weka.classifiers.meta.Stacking;
@@ -25,6 +24,21 @@ public class Router extends RandomizableMultipleClassifiersCombiner
   /** Stacking hands weights on to its experts, but refuses them for want of this mark. */
   private static final class WeightedStacking extends Stacking implements WeightedInstancesHandler {
     private static final long serialVersionUID = 1L;
+  }
+
+  /** Weka's wrapper, with our rule for when to resample. */
+  private static final class Expert extends WeightedInstancesHandlerWrapper {
+    private static final long serialVersionUID = 1L;
+
+    Expert(Classifier learner, int seed) throws Exception {
+      m_Classifier = makeCopy(learner);
+      m_Seed = seed;
+    }
+
+    @Override
+    public void buildClassifier(Instances data) throws Exception {
+      Rows.fit(m_Classifier, data, m_Seed);
+    }
   }
 
   public Router() {
@@ -56,24 +70,15 @@ public class Router extends RandomizableMultipleClassifiersCombiner
     }
     Classifier[] experts = new Classifier[m_Classifiers.length];
     for (int j = 0; j < experts.length; j++) {
-      experts[j] = heedingWeights(AbstractClassifier.makeCopy(m_Classifiers[j]));
+      experts[j] = new Expert(m_Classifiers[j], m_Seed);
     }
+    Instances rows = Rows.usable(data);
     stacking = new WeightedStacking();
     stacking.setClassifiers(experts);
-    stacking.setMetaClassifier(AbstractClassifier.makeCopy(router));
-    stacking.setNumFolds(folds);
+    stacking.setMetaClassifier(makeCopy(router));
+    stacking.setNumFolds(Math.min(folds, rows.size()));
     stacking.setSeed(m_Seed);
-    stacking.buildClassifier(Rows.usable(data));
-  }
-
-  private Classifier heedingWeights(Classifier expert) {
-    if (expert instanceof WeightedInstancesHandler) {
-      return expert;
-    }
-    WeightedInstancesHandlerWrapper resampling = new WeightedInstancesHandlerWrapper();
-    resampling.setClassifier(expert);
-    resampling.setSeed(m_Seed);
-    return resampling;
+    stacking.buildClassifier(rows);
   }
 
   @Override

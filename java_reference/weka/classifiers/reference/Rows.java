@@ -3,9 +3,12 @@ package weka.classifiers.reference;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
+import weka.classifiers.Classifier;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
+import weka.core.WeightedInstancesHandler;
 
 /** The rules about rows, classes and weights that all the schemes share. */
 final class Rows {
@@ -78,6 +81,20 @@ final class Rows {
       }
     }
     return kept;
+  }
+
+  /** A learner that takes no weights gets a resample by them, unless they are all equal. */
+  static Classifier fit(Classifier learner, Instances data, int seed) throws Exception {
+    if (learner instanceof WeightedInstancesHandler) {
+      learner.buildClassifier(data);
+    } else if (data.allInstanceWeightsIdentical()) {
+      Instances plain = new Instances(data);
+      plain.forEach(row -> row.setWeight(1));
+      learner.buildClassifier(plain);
+    } else {
+      learner.buildClassifier(data.resampleWithWeights(new Random(seed)));
+    }
+    return learner;
   }
 
   static double[] normalised(double[] scores) {
