@@ -1,0 +1,102 @@
+"""Checking a scheme against its twin in Java, under the same cross-validation."""
+
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.table import Table
+from wekabridge.errors import InputError
+from wekabridge.evaluation.cross_validation import evaluate, learner_of
+from wekabridge.evaluation.result import Result, measure
+from wekabridge.jvm import native
+from wekabridge.learners.base import Learner
+from wekabridge.learners.model import Prediction
+from wekabridge.learners.weka import WekaLearner
+from wekabridge.options import Nested, options_of
+
+REFERENCE_PACKAGE = "weka.classifiers.reference"
+TWINS = (
+    "BalancedBagging",
+    "MarginBoost",
+    "ClusteredSampling",
+    "Router",
+    "MetaCost",
+    "AdaCost",
+    "CSB",
+)
+TOLERANCE = 1e-9
+
+#: Fewer members than the defaults, for time. Two other departures keep the check from being idle:
+#: AdaCost's variant 0 stops at its first member, and without -M, SMO gives MetaCost a single class.
+DEFAULT_SCHEMES = tuple(
+    scheme.format(learner=learner, graded=graded)
+    for scheme in (
+        "BalancedBagging -W {learner}",
+        "MarginBoost -I 5 -W {learner}",
+        "ClusteredSampling -I 5 -W {learner}",
+        'Router -X 3 -B "BalancedBagging -I 3 -W {learner}" '
+        '-B "ClusteredSampling -I 2 -W {learner}"',
+        "MetaCost -I 3 -W {graded}",
+        "AdaCost -I 4 -variant 2 -W {learner}",
+        "CSB -I 4 -W {learner}",
+    )
+    for learner, graded in (("J48", "J48"), ("SMO", "SMO -- -M"))
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    python: Result
+    java: Result
+    python_seconds: float
+    java_seconds: float
+
+    @property
+    def labels_differing(self) -> int:
+        return int((self.python.scores.argmax(axis=1) != self.java.scores.argmax(axis=1)).sum())
+
+    @property
+    def largest_difference(self) -> float:
+        return float(np.abs(self.python.scores - self.java.scores).max())
+
+    @property
+    def agrees(self) -> bool:
+        return self.labels_differing == 0 and self.largest_difference <= TOLERANCE
+
+
+def validate(model: Any, data: Dataset, folds: int = 10, seed: int = 1) -> Validation:
+    """Cross-validate `model` with `evaluate`, and its Java twin with Weka's `crossValidateModel`.
+
+    Each side makes its own folds from the seed. Every row is compared, even one with no class.
+    """
+    learner, table = learner_of(model), Table.of(data)
+    twin = twin_of(learner)
+    learner.check(table.header)  # starts Java, which should be on neither side's clock
+    start = perf_counter()
+    python = evaluate(learner, data, folds, seed)
+    seconds = perf_counter() - start
+    run = native.cross_validate(twin, table, folds, seed)
+    rare = python.classes.index(python.rare_class)
+    java = measure(table, Prediction(run.scores, None), rare, twin, python.data, python.method)
+    return Validation(python, java, seconds, run.seconds)
+
+
+def twin_of(learner: Learner) -> str:
+    """The scheme string of the same classifier in Java alone. Weka's own are their own twins."""
+    _check_has_twin(learner)
+    return learner.to_scheme(REFERENCE_PACKAGE)
+
+
+def _check_has_twin(learner: Learner) -> None:
+    if learner.name not in TWINS and not isinstance(learner, WekaLearner):
+        raise InputError(
+            f"{learner.name} has no twin in Java to be checked against: "
+            f"only {', '.join(TWINS)} and Weka's own classifiers do"
+        )
+    for option in options_of(type(learner)):
+        if isinstance(option.kind, Nested):
+            for part in learner.nested(option.name):
+                _check_has_twin(part)
