@@ -1,4 +1,4 @@
-"""The router with the report's advice followed: experts of different families (section VI)."""
+"""The router with the report's advice followed: experts of different families."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

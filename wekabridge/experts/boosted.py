@@ -1,6 +1,7 @@
 """The expert that adds up shallow trees, each fitted to a new rebalanced bag."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -51,17 +52,18 @@ class _Booster:
 
 def boosted_trees(sample: Sample) -> Opinion:
     """Gradient boosting in each fold, for as long as the held-out loss falls; then the average."""
-    X, ratio, held_out = sample.table.X.astype(np.float32), bag_ratio(sample, 3), 0.0 * sample.w
+    X, ratio = sample.table.X.astype(np.float32), bag_ratio(sample, 3)
+    held_out = np.zeros(len(X))
     boosters = [
         _Booster(sample.take(fold.train), fold.test, np.zeros(len(X)))
         for fold in stratified_folds(sample.y, _FOLDS, sample.seed)
     ]
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
-    able = [booster for booster in boosters if booster.training.class_counts.all()] or boosters
+    able = [booster for booster in boosters if booster.training.class_counts.all()]
     rest, events = sample.class_weights
     as_in_bags, best = sample.w * np.where(sample.y, 1, ratio * events / rest), np.inf
     for seed in JavaRandom(sample.seed).seeds(_MAX_STAGES):
-        pmap(lambda booster, seed=seed: booster.advance(X, ratio, seed), able)  # type: ignore[misc]
+        pmap(partial(_Booster.advance, X=X, ratio=ratio, seed=seed), able)
         for booster in boosters:
             held_out[booster.test] = booster.sums[booster.test]
         loss = log_loss(held_out - np.log(ratio), sample.y, as_in_bags)

@@ -16,7 +16,10 @@ from wekabridge.text import counted
 
 #: Trees are grown in groves, which share one rotation.
 _GROVE = 8
+#: The fewest and the most groves. Between them, a table gets a tree for each row.
 _GROVES = (4, 30)
+#: Past this many events, oblique trees are slow to grow and steady enough for fewer to do.
+_MANY_EVENTS = 300
 _ROTATED_TOGETHER = 6
 _ROWS_FOR_A_ROTATION = 30
 #: Leaves grow with the bag, so that no tree has many more of them than this.
@@ -65,18 +68,25 @@ def rotation_forest(sample: Sample) -> Opinion:
     """After Rodríguez, Kuncheva and Alonso: trees on the principal axes of groups of columns."""
     from sklearn.tree import DecisionTreeClassifier
 
-    return _forest(sample, DecisionTreeClassifier, bag_ratio(sample, 3), rotate=True)
+    groves = round(_groves(sample) * np.clip(_MANY_EVENTS / sample.class_counts[1], 0.5, 1))
+    return _forest(sample, DecisionTreeClassifier, groves, bag_ratio(sample, 3), rotate=True)
 
 
 def extra_trees(sample: Sample) -> Opinion:
     """Trees with random cuts. They see most rows, and so act as the nearest neighbours would."""
     from sklearn.tree import ExtraTreeClassifier
 
-    return _forest(sample, ExtraTreeClassifier, bag_ratio(sample, 50), rotate=False)
+    return _forest(
+        sample, ExtraTreeClassifier, _groves(sample), bag_ratio(sample, 50), rotate=False
+    )
 
 
-def _forest(sample: Sample, kind: type, ratio: float, *, rotate: bool) -> Opinion:
-    seeds = JavaRandom(sample.seed).seeds(int(np.clip(len(sample) // _GROVE, *_GROVES)))
+def _groves(sample: Sample) -> int:
+    return int(np.clip(len(sample) // _GROVE, *_GROVES))
+
+
+def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: bool) -> Opinion:
+    seeds = JavaRandom(sample.seed).seeds(count)
     groves = pmap(lambda seed: _grove(sample.seeded(seed), kind, ratio, rotate), seeds)
     width = groves[0].groups.size if rotate else 0
     grown = [

@@ -81,7 +81,7 @@ def _labels(cells: Floats, nominal: bool) -> list[int]:
     """The labels that get an input. That a value is missing can be evidence too."""
     gaps = np.isnan(cells)
     telling = min(10, 0.02 * len(cells)) <= gaps.sum() < len(cells)
-    labels: list[int] = []
+    labels = np.zeros(0, dtype=np.intp)
     if nominal:
         counts = np.bincount(cells[~gaps].astype(np.intp))
         present = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
@@ -99,7 +99,7 @@ def _curve(cells: Floats) -> tuple[float, ...]:
     if ((values == low) | (values == high)).all():
         # Two values are two labels, however rare one of them is.
         return low, high - low, 0, np.arcsinh(1) / 2, median
-    typical = values[(_LEVELS * len(values)).astype(np.intp)]
+    typical = values[1 + (_LEVELS * (len(values) - 2)).astype(np.intp)]
     typical = typical if typical[0] < typical[-1] else values
     origin, width = _bend(typical, median)
     bent = _bent(typical, origin, width)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats
+from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header
 from wekabridge.experts.base import Odds, Opinion, generator
 from wekabridge.experts.ridge import fit_ridge
@@ -88,7 +88,7 @@ def _axes(sample: Sample) -> Floats:
     return span @ directions / (variances + 0.02) ** 0.25
 
 
-def _landmarks(sample: Sample) -> Floats:
+def _landmarks(sample: Sample) -> Ints:
     """Rows at random, of which up to half are events."""
     random = generator(sample)
     rest, events = (random.permutation(np.flatnonzero(sample.y == c)) for c in (0, 1))

@@ -23,7 +23,7 @@ from wekabridge.text import counted
 Singles = NDArray[np.float32]
 
 #: More rows than this make a tree slower and larger, and the ensemble hardly better.
-_MAX_BAG_ROWS = 16_000
+_MAX_BAG_ROWS = 10_000
 #: Rows walked at a time, few enough for the processor's cache.
 ROWS_AT_ONCE = 128
 _STEPS_BETWEEN_SWEEPS = 5
@@ -81,12 +81,13 @@ class Trees(Odds):
         leaves, walking = np.empty_like(nodes), np.arange(len(nodes))
         starts = np.repeat(np.arange(len(X)) * X.shape[1], len(self.roots))
         while len(nodes):
+            before = nodes
             for _ in range(_STEPS_BETWEEN_SWEEPS):
                 above = X.take(starts + self.tested.take(nodes)) > self.thresholds.take(nodes)
                 nodes = self.children.take(2 * nodes + above).astype(np.intp)
             leaves[walking] = nodes
-            # Children come after their parent, so every walk ends, even in a damaged file.
-            going = np.flatnonzero(self.children.take(2 * nodes) > nodes)
+            # Children follow their parent. Insisting on it ends every walk, even in a damaged file.
+            going = np.flatnonzero((self.children.take(2 * nodes) > nodes) & (nodes > before))
             nodes, starts, walking = nodes.take(going), starts.take(going), walking.take(going)
         return leaves.reshape(len(X), -1)
 
@@ -109,7 +110,7 @@ def bags(sample: Sample, count: int, ratio: float) -> list[tuple[Ints, Floats]]:
 
 
 def grow(estimator: Any, X: Singles, y: NDArray[Any], weights: Floats) -> Any:
-    """The estimator's `tree_`. On a small bag, checking the arguments would take most of the time."""
+    """The estimator's `tree_`. On a small bag, checking arguments would take most of the time."""
     from sklearn import config_context
 
     with config_context(assume_finite=True, skip_parameter_validation=True):
