@@ -1,0 +1,122 @@
+"""Finding a column that gives the outcome away, as time to death does in the report's data."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekabridge.data.dataset import Attribute, Floats, Ints
+from wekabridge.data.table import NO_CLASS, Table
+from wekabridge.errors import notice
+from wekabridge.learners.sample import Sample
+
+Flags = NDArray[np.bool_]
+
+#: A rule gives the outcome away if its share of the rare rows exceeds its share of the rest by:
+_GAP = 0.9
+#: Less will do for missing values, and for a column that is named like a follow-up time.
+_GAP_OF_MISSING = 0.7
+_GAP_OF_TIMES = 0.5
+_TIME = re.compile(
+    r"^(fu|os)?time$|(time|days?|months?|years?).?(to|until)(?![a-z])|follow.?up|surviv|death"
+    r"|d[eé]lai|d[eé]c[eè]s"
+)
+#: Follow-up times overlap, but only events end early. So it is also enough that half of a class
+#: which is really rare lies where this share of the rows are its own.
+_PURE = 0.9
+_REALLY_RARE = 0.25
+#: With fewer rows of either kind, some range holds them all by chance.
+_LEAST_ROWS = 10
+_MOST_ROWS = 2500
+
+
+class _Rule(NamedTuple):
+    """A test on one column, with the share of the rare rows and of the others that pass it."""
+
+    words: str
+    rare: float
+    others: float
+    enough: float
+
+
+def notice_leaks(table: Table) -> list[str]:
+    """Give a notice for each column that all but tells the rare class alone, and return them."""
+    classes = Sample.of(table).classes_by_rarity
+    if len(classes) < 2:
+        return []
+    usable = (table.y != NO_CLASS) & (table.weights > 0)
+    rare = table.y == classes[0]
+    sides = [np.flatnonzero(usable & side) for side in (rare, ~rare)]
+    if min(map(len, sides)) < _LEAST_ROWS:
+        return []
+    prevalence = len(sides[0]) / usable.sum()
+    rows = np.concatenate([_some(side) for side in sides])
+    event, label = rare[rows], table.header.classes[classes[0]]
+    messages = []
+    for attribute, cells in zip(table.header.attributes, table.X[rows].T, strict=True):
+        rules = _rules(attribute, cells, event, prevalence)
+        if rule := next((rule for rule in rules if _tells(rule, prevalence)), None):
+            messages.append(_message(attribute.name, label, rule))
+            notice(messages[-1])
+    return messages
+
+
+def _some(rows: Ints) -> Ints:
+    if len(rows) <= _MOST_ROWS:
+        return rows
+    return np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
+
+
+def _tells(rule: _Rule, prevalence: float) -> bool:
+    own, foreign = rule.rare * prevalence, rule.others * (1 - prevalence)
+    pure = rule.rare >= 0.5 and own >= _PURE * (own + foreign) and prevalence <= _REALLY_RARE
+    return pure or rule.rare - rule.others >= rule.enough
+
+
+def _rules(attribute: Attribute, cells: Floats, event: Flags, prevalence: float) -> Iterator[_Rule]:
+    missing = np.isnan(cells)
+    if missing.any():
+        yield _Rule("it is missing", *_shares(missing, event), _GAP_OF_MISSING)
+        yield _Rule("it has a value", *_shares(~missing, event), _GAP_OF_MISSING)
+    enough = _GAP_OF_TIMES if _TIME.search(attribute.name.lower()) else _GAP
+    # The first price of a false alarm finds the widest gap, and the second the purest rule.
+    for price in (1.0, _PURE / (1 - _PURE) * (1 - prevalence) / prevalence):
+        worth = np.where(event, 1 / event.sum(), -price / (~event).sum())
+        words, passed = (
+            _best_labels(cells, worth) if attribute.nominal else _best_range(cells, worth)
+        )
+        yield _Rule(words, *_shares(passed, event), enough)
+
+
+def _best_labels(cells: Floats, worth: Floats) -> tuple[str, Flags]:
+    """A row has no say in its own label's worth, or a name for each row would look like a leak."""
+    labels = np.nan_to_num(cells + 1).astype(np.intp)
+    return "it has certain values", np.bincount(labels, worth)[labels] - worth > 1e-12
+
+
+def _best_range(cells: Floats, worth: Floats) -> tuple[str, Flags]:
+    """The range of values, or all that is outside one, whose rows are worth most."""
+    _, level = np.unique(cells, return_inverse=True)
+    running = np.concatenate([[0], np.bincount(level, worth).cumsum()])
+    rise = running - np.minimum.accumulate(running)
+    fall = np.maximum.accumulate(running) - running
+    inside = rise.max() >= running[-1] + fall.max()
+    end = rise.argmax() if inside else fall.argmax()
+    start = running[: end + 1].argmin() if inside else running[: end + 1].argmax()
+    within = (level >= start) & (level < end)
+    return f"it is {'within' if inside else 'outside'} one range", within == inside
+
+
+def _shares(passed: Flags, event: Flags) -> tuple[float, float]:
+    return float(passed[event].mean()), float(passed[~event].mean())
+
+
+def _message(name: str, label: str, rule: _Rule) -> str:
+    return (
+        f"the column {name!r} may give the outcome away: {rule.words} in {rule.rare:.0%} of the "
+        f"{label!r} rows and {rule.others:.0%} of the others. Unless it is known before the "
+        f"outcome, leave it out with --ignore {shlex.quote(name)}"
+    )
