@@ -1,7 +1,9 @@
 """What we tell users when something is wrong."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 
 
@@ -17,8 +19,24 @@ class Notice(UserWarning):
     """The work went on, but the user should know this."""
 
 
+_keeper: ContextVar[tuple[str, list[str]] | None] = ContextVar("keeper", default=None)
+
+
 def notice(message: str) -> None:
-    warnings.warn(message, Notice, stacklevel=2)
+    about, kept = _keeper.get() or ("", [])
+    kept.append(message)
+    warnings.warn(f"{about}: {message}" if about else message, Notice, stacklevel=2)
+
+
+@contextmanager
+def kept_notices(about: str = "") -> Iterator[list[str]]:
+    """Also keep the block's notices, and say what they are about. Safe with threads."""
+    kept: list[str] = []
+    token = _keeper.set((about, kept))
+    try:
+        yield kept
+    finally:
+        _keeper.reset(token)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
