@@ -54,6 +54,15 @@ def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, metavar="N", help="threads (default: every core)")
 
 
+def add_scheduler(parser: ArgumentParser) -> None:
+    """`args.scheduler` goes to `batch.runner.cross_validate_all`."""
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run the folds on this Dask scheduler's workers, such as tcp://127.0.0.1:8786",
+    )
+
+
 @contextmanager
 def progress_bar(total: int, unit: str) -> Iterator[Callable[[], object]]:
     """Gives a function to call after each step. The bar shows on a terminal only."""

@@ -1,0 +1,1 @@
+"""Many schemes, files or rows at a time."""

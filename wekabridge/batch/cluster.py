@@ -1,0 +1,88 @@
+"""Running units of work on Dask's workers."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from wekabridge import parallel
+from wekabridge.batch.unit import Failure, Outcome, Unit, fit_fold
+from wekabridge.data.table import Table
+from wekabridge.errors import InputError, SetupError, notice
+from wekabridge.sampling.folds import Fold
+from wekabridge.version import __version__
+
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """A Dask client."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise SetupError(
+            '--scheduler needs Dask: pip install "dask[distributed]", here and for each worker'
+        ) from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(
+            f"--scheduler takes an address such as tcp://127.0.0.1:8786, not {address!r}: {error}"
+        ) from None
+    except OSError:
+        raise SetupError(
+            f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
+            "and its workers with `dask worker`"
+        ) from None
+    with client:
+        yield client
+
+
+def outcomes(client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
+    """Each unit's outcomes, as the units finish. Dask runs a lost worker's units again."""
+    from distributed import KilledWorker, as_completed
+
+    if units and not client.nthreads():
+        notice("the Dask scheduler has no worker yet: waiting for one")
+    tables = {unit.table.digest: unit.table for unit in units}
+    with warnings.catch_warnings():
+        # Dask advises scattering, but scattered data dies with its worker and a task does not.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        sent = {digest: client.submit(_same, table, pure=False) for digest, table in tables.items()}
+    running, finished = {}, as_completed(loop=client.loop)
+
+    def submit(unit: Unit) -> None:
+        arguments = sent[unit.table.digest], unit.fold, unit.schemes, __version__
+        future = client.submit(_on_worker, *arguments, pure=False)
+        running[future] = unit
+        finished.add(future)
+
+    for unit in units:
+        submit(unit)
+    for future in finished:
+        unit = running.pop(future)
+        try:
+            found = future.result()
+        except KilledWorker:
+            if unit.schemes[1:]:  # find the one to blame, and let the others finish
+                for scheme in unit.schemes:
+                    submit(replace(unit, schemes=[scheme]))
+                continue
+            found = [(unit.schemes[0], Failure("each Dask worker that ran it died"))]
+        except Exception as error:
+            raise SetupError(f"the Dask cluster failed: {Failure.of(error).message}") from error
+        yield from ((unit, outcome) for outcome in found)
+
+
+def _same(table: Table) -> Table:
+    return table
+
+
+def _on_worker(table: Table, fold: Fold, schemes: list[str], version: str) -> list[Outcome]:
+    if version != __version__:
+        raise SetupError(f"a worker has wekabridge {__version__}, and this machine has {version}")
+    # Dask already runs one task on each of the worker's threads.
+    with parallel.using(1):
+        return list(fit_fold(table, fold, schemes))
