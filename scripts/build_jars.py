@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wekabridge.files import atomic_write
 from wekabridge.jvm.runtime import JARS, weka_jars
+from wekabridge.plugin.java_classes import java_classes
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = {
@@ -22,9 +23,10 @@ HASH_ENTRY = "META-INF/sources.sha256"
 
 
 def sources(name: str) -> dict[str, bytes]:
-    """The Java files of a jar, by relative path."""
+    """The Java files of a jar, by relative path. The plugin's classes for the schemes are made."""
     folder = SOURCES[name]
-    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*.java")}
+    written = {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*.java")}
+    return written | java_classes() if name == "plugin" else written
 
 
 def source_hash(name: str) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -19,7 +20,7 @@ from wekabridge.jvm.runtime import java_array, java_class, java_errors
 if TYPE_CHECKING:
     from wekabridge.learners.sample import Sample
 
-_FREEZER = "wekabridge.batch.Freezer"
+Vet = Callable[[bytes], object] | None
 #: Whoever opens a pickle already trusts it.
 _ANY_CLASS = [""]
 _CELLS_PER_CALL = 1 << 20
@@ -110,17 +111,29 @@ def score(members: Sequence[Member], header: Header, X: Floats) -> Floats:
         return np.array(flat).reshape(len(members), len(X), header.n_classes)
 
 
-def freeze(members: Sequence[Member], allowed: Sequence[str]) -> bytes:
-    """The members in Java's serial form. `allowed` adds class name prefixes to the allow-list."""
-    with java_errors("cannot store the model"):
-        return bytes(
-            java_class(_FREEZER)(list(allowed)).freeze([member.java for member in members])
-        )
+def freeze(members: Sequence[Member], allowed: Sequence[str], vet: Vet = None) -> bytes:
+    """The members in Java's serial form."""
+    with freezer("cannot store the model", allowed, vet) as java:
+        return bytes(java.freeze([member.java for member in members]))
 
 
-def thaw(frozen: bytes, allowed: Sequence[str]) -> list[Member]:
-    with java_errors("cannot load the model"):
-        return [Member(java) for java in java_class(_FREEZER)(list(allowed)).thaw(frozen)]
+def thaw(frozen: bytes, allowed: Sequence[str], vet: Vet = None) -> list[Member]:
+    with freezer("cannot load the model", allowed, vet) as java:
+        return [Member(member) for member in java.thaw(frozen)]
+
+
+@contextmanager
+def freezer(context: str, allowed: Sequence[str], vet: Vet) -> Iterator[Any]:
+    """`allowed` adds class name prefixes to the allow-list.
+
+    A Weka classifier can wrap one of ours. Afterwards, `vet` gets the archive of each such model.
+    """
+    with java_errors(context):
+        java = java_class("wekabridge.batch.Freezer")(list(allowed))
+        yield java
+    if vet:
+        for archive in java.archives:
+            vet(bytes(archive))
 
 
 @lru_cache(maxsize=32)

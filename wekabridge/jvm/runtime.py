@@ -4,6 +4,7 @@ import importlib.util
 import logging
 import os
 import shlex
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from wekabridge.errors import InputError, SetupError
 
 JARS = Path(__file__).parent / "jars"
 _OUR_JARS = [JARS / f"{name}.jar" for name in ("arff", "batch", "reference")]
+PLUGIN_JAR = JARS / "plugin.jar"
 
 #: For every JVM that we start, in this process or another.
 COMMON_FLAGS = (
@@ -64,6 +66,13 @@ def java_home() -> Path:
     if spec is None or spec.origin is None:
         raise SetupError("Java is missing: install Java 11 or later and set JAVA_HOME")
     return Path(spec.origin).with_name("java-runtime")
+
+
+def java_command() -> list[str]:
+    """The start of a command that runs one of Weka's programs in a process of its own."""
+    _jvm_library()  # refuses a wrong JAVA_HOME by name
+    class_path = os.pathsep.join(map(str, weka_jars()))
+    return [str(java_home() / "bin" / "java"), *COMMON_FLAGS, *_users_flags(), "-cp", class_path]
 
 
 def start() -> None:
@@ -145,15 +154,16 @@ def _launch() -> None:
     if jpype.isJVMStarted():
         for jar in _OUR_JARS:
             jpype.addClassPath(jar)
+        _class("wekabridge.batch.Joined").addPlugin(str(PLUGIN_JAR), sys.executable)
         return
-    extra = shlex.split(os.environ.get("WEKABRIDGE_JAVA_OPTIONS", ""))
     try:
         jpype.startJVM(
             *COMMON_FLAGS,
             *_EMBEDDED_FLAGS,
-            *extra,
+            f"-Dwekabridge.python={sys.executable}",
+            *_users_flags(),
             jvmpath=str(_jvm_library()),
-            classpath=[str(jar) for jar in (*weka_jars(), *_OUR_JARS)],
+            classpath=[str(jar) for jar in (*weka_jars(), *_OUR_JARS, PLUGIN_JAR)],
             convertStrings=True,
             interrupt=False,
         )
@@ -166,6 +176,10 @@ def _launch() -> None:
     # The wrapper's classes, and a later jvm.start() by the user, go by these two.
     wrapper = _import_quietly("weka.core.jvm")
     wrapper.started = wrapper.with_package_support = True
+
+
+def _users_flags() -> list[str]:
+    return shlex.split(os.environ.get("WEKABRIDGE_JAVA_OPTIONS", ""))
 
 
 def _jvm_library() -> Path:

@@ -14,18 +14,22 @@ from wekabridge.data.table import Header
 from wekabridge.errors import InputError
 from wekabridge.fitted import Fitted
 from wekabridge.storage.tree import Reader, Writer
+from wekabridge.storage.trust import TOTAL, Trust, users_prefixes
 from wekabridge.version import __version__
 
 FORMAT = "wekabridge-model"
 FORMAT_VERSION = 1
+#: Freezer.java knows an archive inside a Weka model by these same bytes.
+_ZIP_MAGIC = b"PK\x03\x04"
 _MANIFEST = "manifest.json"
 _LIBRARIES = ("numpy", "python-weka-wrapper3", "scikit-learn", "skops")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
-def to_bytes(fitted: Fitted, *, compress: bool = True) -> bytes:
-    writer = Writer()
+def to_bytes(fitted: Fitted, *, compress: bool = True, trusted: bool = False) -> bytes:
+    """Unless `trusted`, a class that could not be loaded again is refused now."""
+    writer = Writer(TOTAL if trusted else usual_trust())
     manifest = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
@@ -44,8 +48,8 @@ def to_bytes(fitted: Fitted, *, compress: bool = True) -> bytes:
     return out.getvalue()
 
 
-def from_bytes(content: bytes) -> Fitted:
-    if not content.startswith(b"PK"):
+def from_bytes(content: bytes, *, trusted: bool = False) -> Fitted:
+    if not content.startswith(_ZIP_MAGIC):
         raise InputError("it is not a wekabridge model" if content else "it is empty")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -53,14 +57,20 @@ def from_bytes(content: bytes) -> Fitted:
     except (*_DAMAGE, *_MALFORMED) as error:
         raise InputError("the model is truncated or damaged") from error
     try:
-        return _fitted(json.loads(entries.get(_MANIFEST, "{}")), entries)
+        reader = Reader(entries, TOTAL if trusted else usual_trust())
+        return _fitted(json.loads(entries.get(_MANIFEST, "{}")), reader)
     except InputError:
         raise
     except _MALFORMED as error:
         raise InputError(f"the model is damaged ({type(error).__name__}: {error})") from error
 
 
-def _fitted(manifest: dict[str, Any], entries: dict[str, bytes]) -> Fitted:
+def usual_trust() -> Trust:
+    """The allow-lists, what the user adds to them, and the same for every model within."""
+    return Trust(users_prefixes(), from_bytes)
+
+
+def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
     if manifest.get("format") != FORMAT:
         raise InputError("it is not a wekabridge model")
     if manifest["version"] > FORMAT_VERSION:
@@ -69,7 +79,7 @@ def _fitted(manifest: dict[str, Any], entries: dict[str, bytes]) -> Fitted:
             f"reads up to {FORMAT_VERSION}: upgrade wekabridge"
         )
     header = Header(tuple(map(_attribute, manifest["attributes"])), _attribute(manifest["class"]))
-    model = Reader(entries).value(manifest["model"])
+    model = reader.value(manifest["model"])
     return Fitted(manifest["scheme"], header, model, manifest["python"])
 
 

@@ -1,11 +1,17 @@
-"""Model files."""
+"""Model files: ours, and the `.model` that Weka saves."""
 
+import gzip
+import zlib
 from pathlib import Path
 
 from wekabridge.errors import InputError
 from wekabridge.files import PathLike, atomic_write
 from wekabridge.fitted import Fitted
-from wekabridge.storage.archive import from_bytes, to_bytes
+from wekabridge.jvm.saved import JAVA_MAGIC, open_saved
+from wekabridge.learners.weka import WekaModel
+from wekabridge.storage.archive import from_bytes, to_bytes, usual_trust
+
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def write_model(fitted: Fitted, path: PathLike) -> None:
@@ -16,6 +22,21 @@ def write_model(fitted: Fitted, path: PathLike) -> None:
 
 def read_model(path: PathLike) -> Fitted:
     try:
-        return from_bytes(Path(path).read_bytes())
+        content = _unpacked(Path(path).read_bytes())
+        return _from_weka(content) if content.startswith(JAVA_MAGIC) else from_bytes(content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def _unpacked(content: bytes) -> bytes:
+    try:
+        return gzip.decompress(content) if content.startswith(_GZIP_MAGIC) else content
+    except (EOFError, OSError, zlib.error) as error:
+        raise InputError("the model is truncated or damaged") from error
+
+
+def _from_weka(content: bytes) -> Fitted:
+    saved = open_saved(content, *usual_trust())
+    if isinstance(saved, bytes):
+        return from_bytes(saved)
+    return Fitted(saved.scheme, saved.header, WekaModel(saved.member))

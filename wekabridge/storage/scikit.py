@@ -4,31 +4,33 @@ from importlib import import_module
 from typing import Any
 
 from wekabridge.errors import InputError
+from wekabridge.storage.trust import TOTAL, Trust
 
 _ALSO_SAFE = ("numpy.dtype", "functools.partial", "sklearn.utils.validation.check_array")
 
 
-def dumps(estimators: list[Any], allowed: list[str]) -> bytes:
+def dumps(estimators: list[Any], trust: Trust) -> bytes:
     import skops.io
 
     content: bytes = skops.io.dumps(estimators)
-    _trusted(content, allowed)
+    if trust is not TOTAL:
+        _trusted(content, trust)
     return content
 
 
-def loads(content: bytes, allowed: list[str]) -> list[Any]:
+def loads(content: bytes, trust: Trust) -> list[Any]:
     import skops.io
 
-    return list(skops.io.loads(content, trusted=_trusted(content, allowed)))
+    return list(skops.io.loads(content, trusted=_trusted(content, trust)))
 
 
-def _trusted(content: bytes, allowed: list[str]) -> list[str]:
+def _trusted(content: bytes, trust: Trust) -> list[str]:
     """The types that skops does not vouch for, once each is known to be allowed."""
     import skops.io
 
     names: list[str] = skops.io.get_untrusted_types(data=content)
     for name in names:
-        if not (name in _ALSO_SAFE or _is_scikit_class(name) or name.startswith(tuple(allowed))):
+        if not (name in _ALSO_SAFE or _is_scikit_class(name) or name.startswith(trust.prefixes)):
             raise InputError(
                 f"the class {name} is outside the allow-list; if you trust it, name it in "
                 "WEKABRIDGE_ALLOW_CLASSES"

@@ -1,7 +1,6 @@
 """Models as JSON. Arrays and library objects stand in it as references to other entries."""
 
 import io
-import os
 from dataclasses import fields, is_dataclass
 from functools import cached_property
 from typing import Any
@@ -14,13 +13,15 @@ from wekabridge.jvm import batch
 from wekabridge.learners.model import Model
 from wekabridge.sampling.space import Space
 from wekabridge.storage import scikit
+from wekabridge.storage.trust import Trust
 
 _WEKA_ENTRY = "weka.ser"
 _SCIKIT_ENTRY = "scikit-learn.skops"
 
 
 class Writer:
-    def __init__(self) -> None:
+    def __init__(self, trust: Trust) -> None:
+        self._trust = trust
         self._arrays: dict[str, bytes] = {}
         self._members: list[batch.Member] = []
         self._estimators: list[Any] = []
@@ -45,17 +46,18 @@ class Writer:
         return {"scikit-learn": len(self._estimators) - 1}
 
     def entries(self) -> dict[str, bytes]:
-        """What the nodes refer to. A class that could not be loaded again is refused now."""
+        """What the nodes refer to."""
         entries = dict(self._arrays)
         if self._members:
-            entries[_WEKA_ENTRY] = batch.freeze(self._members, also_allowed())
+            entries[_WEKA_ENTRY] = batch.freeze(self._members, *self._trust)
         if self._estimators:
-            entries[_SCIKIT_ENTRY] = scikit.dumps(self._estimators, also_allowed())
+            entries[_SCIKIT_ENTRY] = scikit.dumps(self._estimators, self._trust)
         return entries
 
 
 class Reader:
-    def __init__(self, entries: dict[str, bytes]) -> None:
+    def __init__(self, entries: dict[str, bytes], trust: Trust) -> None:
+        self._trust = trust
         self._entries = entries
         self._kinds = {
             cls.kind: cls for cls in (Space, *_descendants(Model)) if "kind" in vars(cls)
@@ -80,16 +82,11 @@ class Reader:
 
     @cached_property
     def _members(self) -> list[batch.Member]:
-        return batch.thaw(self._entries[_WEKA_ENTRY], also_allowed())
+        return batch.thaw(self._entries[_WEKA_ENTRY], *self._trust)
 
     @cached_property
     def _estimators(self) -> list[Any]:
-        return scikit.loads(self._entries[_SCIKIT_ENTRY], also_allowed())
-
-
-def also_allowed() -> list[str]:
-    """Class name prefixes that the user trusts beyond the allow-lists."""
-    return os.environ.get("WEKABRIDGE_ALLOW_CLASSES", "").replace(",", " ").split()
+        return scikit.loads(self._entries[_SCIKIT_ENTRY], self._trust)
 
 
 def _descendants(cls: type) -> list[Any]:

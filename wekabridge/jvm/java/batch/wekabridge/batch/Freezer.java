@@ -2,13 +2,21 @@ package wekabridge.batch;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.io.StreamCorruptedException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import weka.classifiers.Classifier;
+import weka.classifiers.misc.InputMappedClassifier;
 import weka.core.WekaPackageClassLoaderManager;
 
 /** Java serialisation through a class allow-list, applied when writing as well as reading. */
@@ -16,23 +24,31 @@ public final class Freezer {
   private static final Pattern ALLOWED =
       Pattern.compile(
           "weka\\.(classifiers|clusterers|core|filters|estimators|attributeSelection)\\..*"
-              + "|no\\.uib\\.cipr\\.matrix\\.[A-Za-z]*Matrix"
-              + "|no\\.uib\\.cipr\\.matrix\\.[A-Za-z]*Vector"
+              + "|wekabridge\\.(batch\\.Rearranged|plugin\\.(PythonClassifier|Trained|Layout))"
+              + "|no\\.uib\\.cipr\\.matrix\\.[A-Za-z]*(Matrix|Vector)"
               + "|java\\.lang\\.(Object|String|StringBuffer|Enum|Number|Boolean|Character"
               + "|Byte|Short|Integer|Long|Float|Double)"
               + "|java\\.util\\.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|BitSet|Random"
               + "|HashMap|LinkedHashMap|TreeMap|Hashtable|Properties|HashSet|LinkedHashSet|TreeSet"
-              + "|Arrays\\$ArrayList|concurrent\\.atomic\\.AtomicInteger)"
+              + "|Arrays\\$ArrayList|concurrent\\.atomic\\.AtomicInteger"
+              + "|Date|Locale|Calendar|GregorianCalendar|TimeZone|SimpleTimeZone)"
+              + "|java\\.text\\.(Format|(Date|Decimal)Format(Symbols)?|(SimpleDate|Number)Format)"
+              + "|java\\.math\\.RoundingMode|sun\\.util\\.calendar\\.ZoneInfo"
               + "|java\\.io\\.File|[BCDFIJSZ]");
 
   /** Parts of Weka that run scripts, open files or connections, or deserialise on their own. */
   private static final Pattern REFUSED =
       Pattern.compile(
           "weka\\.(core\\.(SerializedObject|(scripting|converters|xml|packageManagement)\\..*)"
-              + "|classifiers\\.(misc\\.(SerializedClassifier|InputMappedClassifier)"
-              + "|(scripting|imbalance)\\..*)"
-              + "|filters\\.(supervised\\.attribute\\.AddClassification"
-              + "|unsupervised\\.attribute\\.AddCluster))");
+              + "|classifiers\\.(misc\\.SerializedClassifier|scripting\\..*)"
+              + "|filters\\.(supervised\\.attribute\\.AddClassification|unsupervised\\.attribute"
+              + "\\.(AddCluster|(FixedDictionary)?StringToWordVector)))");
+
+  /** Serialisation recurses several calls deep for each level of a tree. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  /** The plugin's models that were met. Each is in our own format, for the caller to check. */
+  public final List<byte[]> archives = new ArrayList<>();
 
   private final String[] alsoAllowed;
 
@@ -41,55 +57,113 @@ public final class Freezer {
     this.alsoAllowed = alsoAllowed;
   }
 
-  public byte[] freeze(Member[] members) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out =
-        new ObjectOutputStream(bytes) {
-          @Override
-          protected void annotateClass(Class<?> type) {
-            check(type.getName());
-          }
-        }) {
-      out.writeInt(members.length);
-      for (Member member : members) {
-        synchronized (member) {
-          out.writeObject(member.classifier);
-        }
-      }
-    }
-    return bytes.toByteArray();
-  }
-
-  public Member[] thaw(byte[] frozen) throws IOException, ClassNotFoundException {
-    try (ObjectInputStream in =
-        new ObjectInputStream(new ByteArrayInputStream(frozen)) {
-          @Override
-          protected Class<?> resolveClass(ObjectStreamClass stored) throws IOException {
-            check(stored.getName());
-            try {
-              return super.resolveClass(stored);
-            } catch (ClassNotFoundException notInWeka) {
-              return fromPackages(stored.getName());
+  public byte[] freeze(Member[] members) throws Throwable {
+    return onDeepStack(
+        () -> {
+          ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+          try (ObjectOutputStream out = new Output(bytes)) {
+            out.writeInt(members.length);
+            for (Member member : members) {
+              synchronized (member) {
+                out.writeObject(member.classifier);
+              }
             }
           }
+          return bytes.toByteArray();
+        });
+  }
 
-          @Override
-          protected Class<?> resolveProxyClass(String[] interfaces) {
-            throw new SecurityException("a proxy class is outside the allow-list");
+  public Member[] thaw(byte[] frozen) throws Throwable {
+    return onDeepStack(
+        () -> {
+          ObjectInputStream in = new Input(new ByteArrayInputStream(frozen));
+          List<Member> members = new ArrayList<>();
+          for (int left = in.readInt(); left > 0; left--) {
+            members.add(new Member((Classifier) in.readObject()));
           }
-        }) {
-      Member[] members = new Member[Math.min(in.readInt(), frozen.length)];
-      for (int j = 0; j < members.length; j++) {
-        members[j] = new Member((Classifier) in.readObject());
+          return members.toArray(new Member[0]);
+        });
+  }
+
+  /** A file that Weka saved: the model and then, if it was saved too, the training header. */
+  public Object[] open(byte[] file) throws Throwable {
+    return onDeepStack(
+        () -> {
+          ByteArrayInputStream bytes = new ByteArrayInputStream(file);
+          ObjectInputStream in = new Input(bytes);
+          return new Object[] {in.readObject(), bytes.available() > 0 ? in.readObject() : null};
+        });
+  }
+
+  private final class Output extends ObjectOutputStream {
+    Output(ByteArrayOutputStream bytes) throws IOException {
+      super(bytes);
+      enableReplaceObject(true);
+    }
+
+    @Override
+    protected void annotateClass(Class<?> type) {
+      check(type.getName());
+    }
+
+    @Override
+    protected Object replaceObject(Object object) throws IOException {
+      return inspect(object);
+    }
+  }
+
+  private final class Input extends ObjectInputStream {
+    Input(ByteArrayInputStream bytes) throws IOException {
+      super(bytes);
+      enableResolveObject(true);
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass stored) throws IOException {
+      check(stored.getName());
+      try {
+        return super.resolveClass(stored);
+      } catch (ClassNotFoundException notInWeka) {
+        return fromPackages(stored.getName());
       }
-      return members;
+    }
+
+    @Override
+    protected Class<?> resolveProxyClass(String[] interfaces) {
+      throw new SecurityException("a proxy class is outside the allow-list");
+    }
+
+    @Override
+    protected Object resolveObject(Object object) throws IOException {
+      return inspect(object);
     }
   }
 
   private void check(String stored) {
     String name = stored.replaceFirst("^\\[+L?", "").replace(";", "");
-    boolean listed = ALLOWED.matcher(name).matches() && !REFUSED.matcher(name).matches();
-    if (!listed && Arrays.stream(alsoAllowed).noneMatch(name::startsWith)) {
+    if (!ALLOWED.matcher(name).matches() || REFUSED.matcher(name).matches()) {
+      refuseUnlessTrusted(name);
+    }
+  }
+
+  private Object inspect(Object object) {
+    if (object instanceof byte[]) {
+      byte[] bytes = (byte[]) object;
+      if (bytes.length > 4 && bytes[0] == 'P' && bytes[1] == 'K' && bytes[2] == 3 && bytes[3] == 4) {
+        archives.add(bytes);
+      }
+    } else if (object instanceof InputMappedClassifier) {
+      // The Explorer adds this wrapper by itself. Given a path, it would open another model.
+      String path = ((InputMappedClassifier) object).getModelPath();
+      if (path != null && !path.isEmpty()) {
+        refuseUnlessTrusted(object.getClass().getName());
+      }
+    }
+    return object;
+  }
+
+  private void refuseUnlessTrusted(String name) {
+    if (Arrays.stream(alsoAllowed).noneMatch(name::startsWith)) {
       throw new SecurityException(
           "the class " + name + " is outside the allow-list; if you trust it, name it in "
               + "WEKABRIDGE_ALLOW_CLASSES");
@@ -103,6 +177,20 @@ public final class Freezer {
     } catch (ClassNotFoundException absent) {
       throw new IllegalStateException(
           "it needs the class " + name + ": install the Weka package that has it");
+    }
+  }
+
+  private static <T> T onDeepStack(Callable<T> work) throws Throwable {
+    FutureTask<T> task = new FutureTask<>(work);
+    Thread thread = new Thread(null, task, "wekabridge-freezer", STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      return task.get();
+    } catch (ExecutionException failure) {
+      Throwable cause = failure.getCause();
+      boolean damage = cause instanceof EOFException || cause instanceof StreamCorruptedException;
+      throw damage ? new IOException("it is truncated or damaged") : cause;
     }
   }
 }

@@ -1,0 +1,15 @@
+from argparse import ArgumentParser, Namespace
+
+from wekabridge.cli import common
+from wekabridge.errors import InputError
+from wekabridge.plugin.explorer import open_explorer
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_data(parser, nargs="?")
+
+
+def run(args: Namespace) -> None:
+    if args.data is None and (args.class_name or args.ignore):
+        raise InputError("--class and --ignore need DATA")
+    open_explorer(None if args.data is None else common.data_of(args))

@@ -1,0 +1,63 @@
+"""A `.model` file that Weka saved, opened through the allow-list."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from wekabridge.data.dataset import Attribute
+from wekabridge.data.table import Header
+from wekabridge.errors import InputError
+from wekabridge.jvm.batch import Member, Vet, freezer
+from wekabridge.jvm.runtime import java_class
+
+#: How every stream of serialised Java objects starts.
+JAVA_MAGIC = b"\xac\xed"
+
+
+class WekasOwn(NamedTuple):
+    """A classifier of Weka's, whole, with any of ours that it wraps."""
+
+    scheme: str
+    header: Header
+    member: Member
+
+
+def open_saved(content: bytes, allowed: Sequence[str], vet: Vet) -> bytes | WekasOwn:
+    """For one of our classifiers, the archive inside it."""
+    with freezer("cannot load the model", allowed, vet) as java:
+        model, header = java.open(content)
+        if not isinstance(model, java_class("weka.classifiers.Classifier")):
+            raise InputError("it was saved by Java, but it is not a Weka classifier")
+        name = str(model.getClass().getName())
+        if model.getClass().getSuperclass().getName() == "wekabridge.plugin.PythonClassifier":
+            java.archives.clear()  # The caller's own reading checks it.
+            return bytes(model.archive())
+        return WekasOwn(
+            str(java_class("weka.core.Utils").toCommandLine(model)).strip(),
+            _header(name, header),
+            Member(java_class("wekabridge.batch.Rearranged").member(model, header)),
+        )
+
+
+def _header(name: str, header: Any) -> Header:
+    if not isinstance(header, java_class("weka.core.Instances")) or header.classIndex() < 0:
+        raise InputError(
+            f"the {name} was saved without its training header: save it from the Explorer's "
+            "result list, or with -d"
+        )
+    columns = [_attribute(name, header.attribute(j)) for j in range(header.numAttributes())]
+    target = columns.pop(header.classIndex())
+    if not target.nominal:
+        raise InputError(f"the {name} predicts a number, {target.name!r}, and not a class")
+    return Header(tuple(columns), target)
+
+
+def _attribute(name: str, column: Any) -> Attribute:
+    kind: Any = str(java_class("weka.core.Attribute").typeToString(column))
+    if kind in ("string", "relational"):
+        raise InputError(
+            f"the {name} was trained with the {kind} column {str(column.name())!r}, which we "
+            "cannot pass to it: predict in Weka, or train without that column"
+        )
+    labels = tuple(str(column.value(k)) for k in range(column.numValues()))
+    pattern = str(column.getDateFormat())
+    return Attribute(str(column.name()), kind, labels, pattern, float(column.weight()))

@@ -1,0 +1,24 @@
+"""The tree that Weka shows under "Visualize tree"."""
+
+from wekabridge.ensembles.router import Routed
+from wekabridge.learners.model import Model
+from wekabridge.learners.weka import WekaModel
+
+
+def drawing(model: Model) -> str:
+    """The router's tree or else the first member's, in GraphViz's language; empty without one."""
+    path = []
+    while isinstance(model, Routed) or model.parts:
+        if isinstance(model, Routed):
+            path.append("the router")
+            model = model.router
+        else:
+            path += [f"member 1 of {len(model.parts)}"] * (len(model.parts) > 1)
+            model = model.parts[0]
+    graph = model.member.graph() if isinstance(model, WekaModel) else None
+    if graph is None or not path:
+        return graph or ""
+    # A caption above the root, so that one tree is not taken for the whole model.
+    opening, _, nodes = graph.partition("{")
+    root = nodes.split(maxsplit=1)[0]
+    return f'{opening}{{\ncaption [label="{", ".join(path)}" shape=box]\ncaption->{root}{nodes}'

@@ -1,0 +1,83 @@
+"""The bundled Explorer, in a Weka home that lasts as long as its window."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.sources import write_data
+from wekabridge.errors import SetupError
+from wekabridge.jvm.runtime import java_command
+from wekabridge.learners.base import PACKAGE
+from wekabridge.plugin.package import install
+
+_SETTINGS = f"Classifier={PACKAGE}.BalancedBagging\nInitialDirectory=%c\n"
+_NO_WINDOW = re.compile(
+    r"java\.(awt\.HeadlessException|awt\.AWTError|lang\.UnsatisfiedLinkError).*"
+)
+
+
+def open_explorer(data: Dataset | None) -> None:
+    """Returns when the window has closed."""
+    with tempfile.TemporaryDirectory(prefix="wekabridge-") as folder:
+        home = Path(folder)
+        install(home)
+        (home / "props").mkdir()
+        (home / "props" / "Explorer.props").write_text(_SETTINGS)
+        files = [] if data is None else [str(home / "data.arff")]
+        if data is not None:
+            # Weka's own loaders refuse or misread files that ours read correctly.
+            write_data(_class_last(data), files[0])
+        _run([*java_command(), "weka.gui.explorer.Explorer", *files], home)
+
+
+def _class_last(data: Dataset) -> Dataset:
+    """The Explorer takes the last column as the class, and has no way to ignore one."""
+    kept = [j for j, column in enumerate(data.columns) if column.name not in data.ignored]
+    order = sorted(kept, key=lambda j: j == data.class_index)
+    columns = tuple(data.columns[j] for j in order)
+    return replace(data, columns=columns, matrix=data.matrix[:, order], class_index=-1)
+
+
+def _run(command: list[str], home: Path) -> None:
+    log, environment = home / "output.txt", os.environ | {"WEKA_HOME": str(home)}
+    with (
+        log.open("wb") as out,
+        subprocess.Popen(command, env=environment, stdout=out, stderr=out) as weka,
+        _closing_on_signals(weka) as received,
+    ):
+        status = weka.wait()
+    printed = log.read_text(errors="replace").strip()
+    # The Explorer exits 0 when it has no display.
+    if cause := _NO_WINDOW.search(printed):
+        raise SetupError(
+            f"the Explorer cannot open a window ({cause[0].strip(': ')}): run it on a desktop, "
+            "with DISPLAY set and the X11 and font libraries installed"
+        )
+    if status and not received:
+        last_line = printed.rpartition("\n")[2]
+        raise SetupError(f"Weka ended with status {status}: {last_line}")
+
+
+@contextmanager
+def _closing_on_signals(weka: "subprocess.Popen[bytes]") -> Iterator[list[int]]:
+    """Dying at once would leave the window open, and a copy of the data on disk."""
+    received: list[int] = []
+
+    def close(number: int, _: object) -> None:
+        received.append(number)
+        weka.terminate()
+
+    numbers = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+    before = {number: signal.signal(number, close) for number in numbers}
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,117 @@
+package wekabridge.plugin;
+
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.util.Collections;
+import java.util.List;
+import java.util.TimeZone;
+import java.util.stream.IntStream;
+import weka.core.Attribute;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.WekaException;
+
+/** The training columns, and how rows of them are sent: the inputs, then the class and weight. */
+final class Layout implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final int CELLS_PER_PART = 1 << 20;
+
+  private final Instances header;
+  private final int[] inputs;
+
+  Layout(Instances data) {
+    header = data.stringFreeStructure();
+    inputs =
+        IntStream.range(0, header.numAttributes())
+            .filter(j -> j != header.classIndex() && isLearned(header.attribute(j)))
+            .toArray();
+  }
+
+  int classes() {
+    return header.numClasses();
+  }
+
+  /** A line for each column that is only carried along. */
+  String notices() {
+    StringBuilder lines = new StringBuilder();
+    for (Attribute column : Collections.list(header.enumerateAttributes())) {
+      if (!isLearned(column)) {
+        lines.append("Notice: the ").append(Attribute.typeToString(column)).append(" column '");
+        lines.append(column.name()).append("' is not learned from\n");
+      }
+    }
+    return lines.toString();
+  }
+
+  void addColumns(Message message) {
+    message.addText(inputs.length + 1);
+    for (int j : inputs) {
+      addColumn(message, header.attribute(j));
+    }
+    addColumn(message, header.classAttribute());
+  }
+
+  void addRows(Message message, List<Instance> rows) {
+    int width = inputs.length + 2;
+    int step = Math.max(1, CELLS_PER_PART / width);
+    TimeZone[] zones = zones();
+    for (int start = 0; start < rows.size(); start += step) {
+      List<Instance> block = rows.subList(start, Math.min(rows.size(), start + step));
+      ByteBuffer bytes = ByteBuffer.allocate(block.size() * width * Double.BYTES);
+      DoubleBuffer cells = bytes.order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer();
+      for (Instance row : block) {
+        for (int k = 0; k < inputs.length; k++) {
+          double cell = row.value(inputs[k]);
+          cells.put(zones[k] == null ? cell : cell + zones[k].getOffset((long) cell));
+        }
+        cells.put(row.value(header.classIndex())).put(row.weight());
+      }
+      message.add(bytes.array());
+    }
+  }
+
+  /** Cells go by position, so rows with other columns would be scored wrongly. */
+  void check(Instance row) throws WekaException {
+    String difference = null;
+    if (row.numAttributes() != header.numAttributes()) {
+      difference = "They have " + row.numAttributes() + ", not " + header.numAttributes() + ".";
+    }
+    for (int k = 0; difference == null && row.dataset() != null && k < inputs.length; k++) {
+      Attribute trained = header.attribute(inputs[k]);
+      Attribute given = row.attribute(inputs[k]);
+      difference = trained == given ? null : trained.equalsMsg(given);
+    }
+    if (difference != null) {
+      throw new WekaException("The rows do not have the training data's columns.\n" + difference);
+    }
+  }
+
+  /**
+   * Weka reads a date without a zone as local time, and the library reads it as UTC. Sending the
+   * library's value makes a model mean the same in both, and in every time zone.
+   */
+  private TimeZone[] zones() {
+    TimeZone[] zones = new TimeZone[inputs.length];
+    for (int k = 0; k < inputs.length; k++) {
+      Attribute column = header.attribute(inputs[k]);
+      if (column.isDate() && !column.getDateFormat().replaceAll("'[^']*'", "").matches(".*[zZX].*")) {
+        zones[k] = TimeZone.getDefault();
+      }
+    }
+    return zones;
+  }
+
+  private static void addColumn(Message message, Attribute column) {
+    message.addText(column.name()).addText(Attribute.typeToString(column));
+    message.addText(column.getDateFormat()).addText(column.weight()).addText(column.numValues());
+    for (int k = 0; k < column.numValues(); k++) {
+      message.addText(column.value(k));
+    }
+  }
+
+  private static boolean isLearned(Attribute column) {
+    return column.isNumeric() || column.isNominal();
+  }
+}

@@ -1,0 +1,132 @@
+"""The Java source of each scheme's Weka class, from the scheme's declared options."""
+
+import inspect
+import json
+import re
+from typing import NamedTuple
+
+from wekabridge.ensembles.costs import Matrix
+from wekabridge.learners.base import PACKAGE, Learner
+from wekabridge.options import Choice, Nested, Number, Option, Switch, Whole, options_of
+from wekabridge.schemes import SCHEMES, parse_scheme
+
+#: The names that Weka's own classifiers give these, which its interfaces and users expect.
+_WEKAS_NAMES = {"-W": "classifier", "-I": "numIterations", "-S": "seed"}
+
+_CLASS = """\
+package {package};
+
+import wekabridge.plugin.Setting;
+
+public final class {name} extends wekabridge.plugin.PythonClassifier{interfaces} {{
+  private static final long serialVersionUID = 1L;
+{properties}
+  @Override
+  protected Setting[] settings() {{
+    return new Setting[] {{{settings}}};
+  }}
+
+  @Override
+  protected String about() {{
+    return {about};
+  }}
+
+  public static void main(String[] options) {{
+    runClassifier(new {name}(), options);
+  }}
+}}
+"""
+
+_PROPERTY = """
+  private static final Setting.{setting} {name} = new Setting.{setting}({declaration});
+
+  @weka.core.OptionMetadata(displayName = "{name}", description = {tip}, displayOrder = {order})
+  public {type} get{Name}() {{
+    return {get};
+  }}
+
+  public void set{Name}({type} value) {{
+    put({name}, {set});
+  }}
+"""
+
+
+class _Shape(NamedTuple):
+    """The kind of `Setting`, the property's type, and the way between the two."""
+
+    setting: str
+    type: str
+    get: str = "({type}) value({name})"
+    set: str = "value"
+    tip: str = ""
+
+
+def java_classes() -> dict[str, bytes]:
+    """The sources, by relative path."""
+    folder = PACKAGE.replace(".", "/")
+    return {f"{folder}/{scheme.name}.java": _java_class(scheme).encode() for scheme in SCHEMES}
+
+
+def _java_class(scheme: type[Learner]) -> str:
+    options = options_of(scheme)
+    seeded = any(option.flag == "-S" for option in options)
+    base_last = sorted(options, key=lambda option: option.flag == "-W")
+    return _CLASS.format(
+        package=PACKAGE,
+        name=scheme.name,
+        interfaces=" implements weka.core.Randomizable" * seeded,
+        properties="".join(_property(option, order) for order, option in enumerate(options)),
+        settings=", ".join(map(_name, base_last)),
+        about=json.dumps(re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(scheme.__doc__ or ""))),
+    )
+
+
+def _property(option: Option, order: int) -> str:
+    shape, name = _shape(option), _name(option)
+    declaration = [option.flag, option.kind.allowed, option.help, *_values(option)]
+    return _PROPERTY.format(
+        setting=shape.setting,
+        name=name,
+        Name=name[0].upper() + name[1:],
+        declaration=", ".join(map(json.dumps, declaration)),
+        tip=json.dumps(option.help + shape.tip),
+        order=order,
+        type=shape.type,
+        get=shape.get.format(type=shape.type, name=name),
+        set=shape.set,
+    )
+
+
+def _shape(option: Option) -> _Shape:
+    match option.kind:
+        case Nested(many=True):
+            return _Shape("Learners", "weka.classifiers.Classifier[]")
+        case Nested():
+            return _Shape("Learner", "weka.classifiers.Classifier")
+        case Matrix():
+            return _Shape("Costs", "weka.classifiers.CostMatrix", tip=" A 1 x 1 matrix is unset.")
+        case Choice():
+            chosen = "value.getSelectedTag().getReadable()"
+            return _Shape("Choice", "weka.core.SelectedTag", "{name}.tag(value({name}))", chosen)
+        case Switch():
+            return _Shape("Switch", "boolean")
+        case Whole() if option.default is not None:
+            return _Shape("Whole", "int")
+        case Number() if option.default is not None:
+            return _Shape("Real", "double")
+        case Whole() | Number():
+            return _Shape("Text", "String", set="value.trim()", tip=" Blank is unset.")
+    return _Shape("Text", "String")
+
+
+def _values(option: Option) -> list[str]:
+    """The default or defaults and then, for a choice, every value."""
+    if isinstance(option.kind, Nested):
+        return [parse_scheme(text).to_scheme(PACKAGE) for text in option.kind.default]
+    choices = option.kind.choices if isinstance(option.kind, Choice) else ()
+    return [option.default_text, *map(str, choices)]
+
+
+def _name(option: Option) -> str:
+    camel_case = re.sub("_(.)", lambda match: match[1].upper(), option.name)
+    return _WEKAS_NAMES.get(option.flag, camel_case)

@@ -1,0 +1,52 @@
+"""The worker's end of the pipes. A message is a count of parts, then each length and its bytes."""
+
+import os
+import sys
+import threading
+from queue import SimpleQueue
+
+#: The same as in Worker.java. The digit goes up whenever a message changes.
+GREETING = b"wekabridge-pipe 1"
+
+
+class Pipe:
+    """Takes over standard input and output, so that no learner can read or print into them."""
+
+    def __init__(self) -> None:
+        self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        self._requests: SimpleQueue[list[bytes]] = SimpleQueue()
+
+    def open(self) -> None:
+        self._out.write(GREETING)
+        self._out.flush()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def receive(self) -> list[bytes]:
+        return self._requests.get()
+
+    def send(self, parts: list[bytes]) -> None:
+        self._out.write(len(parts).to_bytes(4))
+        for part in parts:
+            self._out.write(len(part).to_bytes(4))
+            self._out.write(part)
+        self._out.flush()
+
+    def _listen(self) -> None:
+        """Reads on through a long build, since the end of input is the news that Weka has gone."""
+        try:
+            while True:
+                self._requests.put([self._read(self._number()) for _ in range(self._number())])
+        finally:
+            os._exit(0)
+
+    def _number(self) -> int:
+        return int.from_bytes(self._read(4))
+
+    def _read(self, size: int) -> bytes:
+        content = self._in.read(size)
+        if len(content) < size:
+            raise EOFError
+        return content

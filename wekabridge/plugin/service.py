@@ -1,0 +1,128 @@
+"""What the worker does for Weka: train a model, and score rows with one."""
+
+import traceback
+import warnings
+from collections import OrderedDict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.dataset import Attribute, Floats
+from wekabridge.data.table import Header, Table, class_codes
+from wekabridge.errors import InputError, Notice, SetupError, notice
+from wekabridge.fitted import Fitted, training_sample
+from wekabridge.learners.sample import Sample
+from wekabridge.plugin.drawing import drawing
+from wekabridge.schemes import parse_scheme
+from wekabridge.storage.archive import from_bytes, to_bytes
+
+_FIRST_CAPACITY = 4
+_MOST_STORED_BYTES = 1 << 28
+
+Parts = Iterator[bytes]
+
+
+class Held:
+    """The models last used. Weka has each one's archive, so a dropped model is only loaded again.
+
+    Each such load makes room for one more. Builds alone keep memory flat, and an outer ensemble
+    that asks its members row by row soon finds them all here.
+    """
+
+    def __init__(self) -> None:
+        self.capacity = _FIRST_CAPACITY
+        self._models: OrderedDict[bytes, tuple[Fitted, int]] = OrderedDict()
+        self._bytes = 0
+
+    def get(self, key: bytes) -> Fitted | None:
+        if key not in self._models:
+            return None
+        self._models.move_to_end(key)
+        return self._models[key][0]
+
+    def put(self, key: bytes, fitted: Fitted, size: int) -> None:
+        self._models[key] = fitted, size
+        self._bytes += size
+        while len(self._models) > (self.capacity if self._bytes <= _MOST_STORED_BYTES else 1):
+            self._bytes -= self._models.popitem(last=False)[1][1]
+
+
+class Service:
+    """Models pass no allow-list here: Weka's own `.model` around them can already hold any class."""
+
+    def __init__(self) -> None:
+        self._held = Held()
+
+    def answer(self, request: list[bytes]) -> list[bytes]:
+        kind, key, *parts = request
+        try:
+            return (self._train if kind == b"train" else self._score)(key, iter(parts))
+        except (InputError, SetupError) as error:
+            message = str(error)
+        except MemoryError:
+            message = "Python ran out of memory: use fewer rows or members."
+        except Exception as error:
+            traceback.print_exc()
+            message = (
+                f"Python failed with {type(error).__name__}: {error}\n"
+                "Try other options or another learner. The traceback is in Weka's log."
+            )
+        return [b"error", _encoded(message)]
+
+    def _train(self, key: bytes, parts: Parts) -> list[bytes]:
+        scheme = next(parts).decode()
+        with warnings.catch_warnings(record=True) as raised:
+            warnings.simplefilter("always", Notice)
+            fitted = _fit(scheme, _table(parts))
+        archive = to_bytes(fitted, compress=False, trusted=True)
+        self._held.put(key, fitted, len(archive))
+        lines = dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in raised)
+        notices = "".join(f"Notice: {line}\n" for line in lines)
+        return [b"model", archive, *map(_encoded, (notices, str(fitted), drawing(fitted.model)))]
+
+    def _score(self, key: bytes, parts: Parts) -> list[bytes]:
+        fitted, archive = self._held.get(key), next(parts)
+        if fitted is None:
+            if not archive:
+                return [b"unknown"]
+            fitted = from_bytes(archive, trusted=True)
+            self._held.capacity += 1
+            self._held.put(key, fitted, len(archive))
+        X = np.ascontiguousarray(_rows(parts, fitted.header)[:, :-2])
+        return [b"scores", fitted.model.scores(fitted.header, X).astype("<f8").tobytes()]
+
+
+def _fit(scheme: str, table: Table) -> Fitted:
+    learner = parse_scheme(scheme)
+    learner.check(table.header)
+    try:
+        sample = training_sample(learner, table)
+    except InputError as refusal:
+        # A fold or an outer ensemble's bag can be like this, and Weka still expects a model.
+        notice(str(refusal))
+        sample = Sample.of(table)
+    return Fitted(learner.to_scheme(), table.header, learner.train(sample))
+
+
+def _table(parts: Parts) -> Table:
+    *attributes, target = [_attribute(parts) for _ in range(int(next(parts)))]
+    header = Header(tuple(attributes), target)
+    rows = _rows(parts, header)
+    return Table(header, rows[:, :-2].copy(), class_codes(rows[:, -2]), rows[:, -1].copy())
+
+
+def _attribute(parts: Parts) -> Attribute:
+    texts: list[Any] = [next(parts).decode() for _ in range(5)]
+    name, kind, pattern, weight, count = texts
+    labels = tuple(next(parts).decode() for _ in range(int(count)))
+    return Attribute(name, kind, labels, pattern, float(weight))
+
+
+def _rows(parts: Parts, header: Header) -> Floats:
+    """Each row is its inputs, its class and its weight."""
+    return np.frombuffer(b"".join(parts), "<f8").reshape(-1, len(header.attributes) + 2)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
