@@ -129,6 +129,28 @@ def test_awkward_classes(counts, learner):
     assert disagreeing(all_seven(learner, 2), cohort(counts, gaps=0.05)) == []
 
 
+@pytest.mark.parametrize("weights", [[1.0], [0.3, 0.7, 1.1]])
+def test_a_constant_column_with_gaps_changes_no_cluster(weights):
+    def with_constant(gaps):
+        data = cohort()
+        matrix = data.matrix.copy()
+        matrix[:, 2] = np.where(np.arange(len(matrix)) < gaps, np.nan, 0.1)
+        return weighted(Dataset((*data.attributes, data.target), matrix, data.weights), weights)
+
+    whole, gappy = (
+        validate("ClusteredSampling -I 2 -W J48", with_constant(gaps), 3) for gaps in (0, 30)
+    )
+    assert gappy.agrees
+    np.testing.assert_array_equal(gappy.python.scores, whole.python.scores)
+
+
+def test_attribute_weights_reach_the_learner():
+    data = awkward()
+    columns = (replace(data.attributes[0], weight=3.0), *data.attributes[1:], data.target)
+    schemes = all_seven("weka.classifiers.bayes.NaiveBayes")
+    assert disagreeing(schemes, Dataset(columns, data.matrix, data.weights)) == []
+
+
 def test_more_inner_folds_than_rows():
     assert disagreeing(["Router -X 20 -B J48 -M J48"], cohort((9, 6))) == []
 

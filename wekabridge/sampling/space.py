@@ -32,6 +32,9 @@ class Space:
                 for column, kept, labels in zip(X.T, present.T, header.label_counts, strict=True)
             ]
         )
+        # A constant's mean can be a last place off, which scaling would make the whole range.
+        least = X.min(axis=0, where=present, initial=np.inf)
+        fill = np.where(least == X.max(axis=0, where=present, initial=-np.inf), least, fill)
         complete = np.where(present, X, fill)
         nominal = header.label_counts > 0
         low, width = complete.min(axis=0), np.ptp(complete, axis=0)

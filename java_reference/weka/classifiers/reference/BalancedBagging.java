@@ -32,6 +32,7 @@ public class BalancedBagging extends Ensemble {
     if (plain) {
       require(ratio == 1, "-plain takes no -ratio");
       bagging = new Bagging();
+      bagging.setDoNotCheckCapabilities(true); // attribute weights are the learner's to refuse
       bagging.setClassifier(m_Classifier);
       bagging.setNumIterations(m_NumIterations);
       bagging.setSeed(m_Seed);

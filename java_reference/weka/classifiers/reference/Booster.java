@@ -49,7 +49,10 @@ public abstract class Booster extends CostEnsemble {
     for (int j = 0; j < m_NumIterations; j++) {
       int seed = seeds.nextInt();
       Instances rows = Rows.weighted(data, rounds.weights());
-      Classifier member = member(resample ? rows.resampleWithWeights(new Random(seed)) : rows, seed);
+      if (resample) {
+        rows = rows.resampleWithWeights(new Random(seed));
+      }
+      Classifier member = member(rows, seed);
       int[] labels = new int[data.size()];
       for (int i = 0; i < labels.length; i++) {
         labels[i] = label(member, data.get(i));

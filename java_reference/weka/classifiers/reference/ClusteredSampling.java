@@ -2,19 +2,17 @@ package weka.classifiers.reference;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.Random;
 import java.util.stream.IntStream;
 import weka.classifiers.Classifier;
 import weka.classifiers.functions.SMO;
 import weka.clusterers.SimpleKMeans;
+import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
 import weka.core.Utils;
-import weka.filters.Filter;
-import weka.filters.MultiFilter;
-import weka.filters.unsupervised.attribute.Remove;
-import weka.filters.unsupervised.attribute.ReplaceMissingValues;
 
 /** A BalancedBagging expert in each k-means cluster; the nearest experts vote on a row. */
 public class ClusteredSampling extends Ensemble {
@@ -26,7 +24,7 @@ public class ClusteredSampling extends Ensemble {
   private int clusters = 4;
   private int nearest = 4;
   private double ratio = 1;
-  private MultiFilter inputs;
+  private double[] fill;
   private SimpleKMeans kMeans;
 
   public ClusteredSampling() {
@@ -53,18 +51,38 @@ public class ClusteredSampling extends Ensemble {
 
   /** Returns the rows as k-means saw them: with no class and no gaps. */
   private Instances cluster(Instances data) throws Exception {
-    Remove noClass = new Remove();
-    noClass.setAttributeIndicesArray(new int[] {data.classIndex()});
-    inputs = new MultiFilter();
-    inputs.setFilters(new Filter[] {noClass, new ReplaceMissingValues()});
-    inputs.setInputFormat(data);
-    Instances points = Filter.useFilter(data, inputs);
+    fill = IntStream.range(0, data.numAttributes()).mapToDouble(j -> typical(data, j)).toArray();
+    Instances points = new Instances(data, data.size());
+    points.setClassIndex(-1);
+    points.deleteAttributeAt(data.classIndex());
+    data.forEach(row -> points.add(point(row)));
     kMeans = new SimpleKMeans();
+    kMeans.setDoNotCheckCapabilities(true); // attribute weights are for the experts alone
     kMeans.setNumClusters(clusters);
     kMeans.setPreserveInstancesOrder(true);
     kMeans.setSeed(m_Seed);
     kMeans.buildClusterer(points);
     return points;
+  }
+
+  private static double typical(Instances data, int column) {
+    if (data.attribute(column).isNominal()) {
+      // meanOrMode would truncate the weights.
+      return Utils.maxIndex(data.attributeStats(column).nominalWeights);
+    }
+    // A constant's mean can be a last place off, which scaling would make the whole range.
+    DoubleSummaryStatistics known =
+        Arrays.stream(data.attributeToDoubleArray(column))
+            .filter(value -> !Utils.isMissingValue(value))
+            .summaryStatistics();
+    return known.getMin() == known.getMax() ? known.getMin() : data.meanOrMode(column);
+  }
+
+  private Instance point(Instance row) {
+    Instance point = new DenseInstance(row.weight(), row.toDoubleArray());
+    point.replaceMissingValues(fill);
+    point.deleteAttributeAt(row.classIndex());
+    return point;
   }
 
   /** With a cut-off, Weka's Euclidean distance leaves out the square root. */
@@ -105,8 +123,7 @@ public class ClusteredSampling extends Ensemble {
 
   @Override
   protected double[] scores(Instance row) throws Exception {
-    inputs.input(row);
-    double[] distances = squaredDistances(inputs.output());
+    double[] distances = squaredDistances(point(row));
     double[] sum = new double[row.numClasses()];
     for (int j : Arrays.stream(ascending(distances)).limit(nearest).sorted().toArray()) {
       double[] distribution = m_Classifiers[j].distributionForInstance(row);

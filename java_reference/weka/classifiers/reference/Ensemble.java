@@ -7,11 +7,12 @@ import weka.core.Capabilities.Capability;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Randomizable;
+import weka.core.WeightedAttributesHandler;
 import weka.core.WeightedInstancesHandler;
 
 /** A scheme with one base learner (-W), a number of members (-I) and a seed (-S). */
 public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhancer
-    implements WeightedInstancesHandler {
+    implements WeightedInstancesHandler, WeightedAttributesHandler {
   private static final long serialVersionUID = 1L;
 
   private final String defaultLearner;

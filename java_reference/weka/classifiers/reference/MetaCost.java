@@ -7,7 +7,7 @@ import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
 
-/** Relabels each row with its class of least expected cost under a plain bag, and fits one model. */
+/** Relabels each row with its class of least expected cost under a bag, and fits one model. */
 public class MetaCost extends CostEnsemble {
   private static final long serialVersionUID = 1L;
 

@@ -9,22 +9,18 @@ import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.OptionMetadata;
 import weka.core.Utils;
+import weka.core.WeightedAttributesHandler;
 import weka.core.WeightedInstancesHandler;
 
 /** Weka's Stacking, with the report's experts and router, and heeding row weights. */
 public class Router extends RandomizableMultipleClassifiersCombiner
-    implements WeightedInstancesHandler {
+    implements WeightedInstancesHandler, WeightedAttributesHandler {
   private static final long serialVersionUID = 1L;
 
   private Classifier router;
   private int folds = 7;
   private Stacking stacking;
   private double[] onlyAnswer;
-
-  /** Stacking hands weights on to its experts, but refuses them for want of this mark. */
-  private static final class WeightedStacking extends Stacking implements WeightedInstancesHandler {
-    private static final long serialVersionUID = 1L;
-  }
 
   /** Weka's wrapper, with our rule for when to resample. */
   private static final class Expert extends WeightedInstancesHandlerWrapper {
@@ -73,7 +69,8 @@ public class Router extends RandomizableMultipleClassifiersCombiner
       experts[j] = new Expert(m_Classifiers[j], m_Seed);
     }
     Instances rows = Rows.usable(data);
-    stacking = new WeightedStacking();
+    stacking = new Stacking();
+    stacking.setDoNotCheckCapabilities(true); // or it refuses weights that it only hands on
     stacking.setClassifiers(experts);
     stacking.setMetaClassifier(makeCopy(router));
     stacking.setNumFolds(Math.min(folds, rows.size()));
