@@ -58,7 +58,7 @@ def notice_leaks(table: Table) -> list[str]:
     messages = []
     for attribute, cells in zip(table.header.attributes, table.X[rows].T, strict=True):
         rules = _rules(attribute, cells, event, prevalence)
-        if rule := next((rule for rule in rules if _tells(rule, prevalence)), None):
+        if rule := next((rule for rule in rules if _tells(rule, prevalence, len(sides[0]))), None):
             messages.append(_message(attribute.name, label, rule))
             notice(messages[-1])
     return messages
@@ -70,9 +70,10 @@ def _some(rows: Ints) -> Ints:
     return np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
 
 
-def _tells(rule: _Rule, prevalence: float) -> bool:
+def _tells(rule: _Rule, prevalence: float, events: int) -> bool:
     own, foreign = rule.rare * prevalence, rule.others * (1 - prevalence)
-    pure = rule.rare >= 0.5 and own >= _PURE * (own + foreign) and prevalence <= _REALLY_RARE
+    many = rule.rare >= max(0.5, _LEAST_ROWS / events)
+    pure = many and own >= _PURE * (own + foreign) and prevalence <= _REALLY_RARE
     return pure or rule.rare - rule.others >= rule.enough
 
 
