@@ -1,0 +1,150 @@
+"""The report's claims, each with the comparisons that decide it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from wekabridge.study.checks import (
+    Cast,
+    Check,
+    Finding,
+    Verdict,
+    beats,
+    matches,
+    recall_under,
+    share_errors,
+    surer_when_wrong,
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`tables` are those that it rests on in the report; `source` is where it is made there."""
+
+    words: str
+    source: str
+    tables: tuple[int, ...]
+    checks: tuple[Check, ...]
+    reading: str
+
+    def judge(self, cast: Cast) -> Judged:
+        return Judged(self, [check.judge(cast) for check in self.checks])
+
+
+@dataclass(frozen=True)
+class Judged:
+    claim: Claim
+    findings: list[Finding]
+
+    @property
+    def verdict(self) -> Verdict:
+        """It takes every comparison for a claim to hold, and one for it to fail."""
+        verdicts = {finding.verdict for finding in self.findings}
+        if "fails" in verdicts:
+            return "fails"
+        return "holds" if verdicts == {"holds"} else "within noise"
+
+
+BAGGING, BOOSTING = "BalancedBagging", "MarginBoost"
+EXPERTS = ("BalancedBagging, ratio 1", "ClusteredSampling, 4 clusters", BOOSTING)
+
+OVERCONFIDENT = Claim(
+    "MarginBoost is overconfident",
+    "V.2.2",
+    (6, 9),
+    (surer_when_wrong(BOOSTING, BAGGING),),
+    "A larger share of its errors than of BalancedBagging's are made at over 99% confidence. This "
+    "is weak evidence: our reading of MarginBoost was chosen partly because it behaves like "
+    "Table 9.",
+)
+SAME_ROWS = Claim(
+    "BalancedBagging and MarginBoost miss the same rows",
+    "V.3",
+    (),
+    (share_errors(BAGGING, BOOSTING, 0.5), share_errors(BAGGING, BOOSTING, None)),
+    "The errors that both make are over half of each one's errors, on average, and more than if "
+    "they erred independently within each class. The report says “almost always”, and its counts "
+    "give 0.75.",
+)
+BARYCENTRES_HELP = Claim(
+    "Adding barycentres helps",
+    "V.3",
+    (),
+    (beats("BalancedBagging with barycentres", BAGGING, "with against without"),),
+    "BalancedBagging does better once the centres of its always-missed events are added. The "
+    "centres are found inside each training fold, so no test row has a part in them.",
+)
+CLAIMS = (
+    Claim(
+        "Plain ensembles miss the events",
+        "III.1",
+        (4, 7),
+        (recall_under("Plain bagging", 0.1), recall_under("Boosting without costs", 0.1)),
+        "Bagging and boosting of J48, the first columns of Tables 4 and 7, each find under one "
+        "event in ten.",
+    ),
+    Claim(
+        "BalancedBagging beats MetaCost, AdaCost and CSB",
+        "V.2.1",
+        (1, 2, 3, 4),
+        tuple(beats(BAGGING, rival) for rival in ("MetaCost", "AdaCost", "CSB")),
+        "30 J48 at ratio 0.775 beat each rival at the cost that did best in the report: 35, 28 "
+        "and 20 before scaling.",
+    ),
+    Claim(
+        "BalancedBagging's best ratio is below 1",
+        "V.2.1",
+        (4,),
+        (beats(BAGGING, EXPERTS[0], "ratio 0.775 against 1"),),
+        "With 30 J48, the ratio that the report names, 0.775, beats 1.",
+    ),
+    Claim(
+        "More members help",
+        "V.2.1",
+        (4,),
+        (beats(BAGGING, "BalancedBagging, 10 members", "30 members against 10"),),
+        "At ratio 0.775, 30 J48 beat 10.",
+    ),
+    Claim(
+        "MarginBoost matches BalancedBagging",
+        "V.2.2",
+        (4, 8),
+        (matches(BOOSTING, BAGGING, 0.05),),
+        "MarginBoost over SMO, at the cost of 23 that Table 11 uses, is within 0.05 of "
+        "BalancedBagging. Finding no difference is not enough: the whole interval must be that "
+        "close.",
+    ),
+    OVERCONFIDENT,
+    SAME_ROWS,
+    Claim(
+        "More clusters hurt",
+        "V.2.3",
+        (10,),
+        (
+            beats(
+                "ClusteredSampling, 2 clusters",
+                "ClusteredSampling, 10 clusters",
+                "2 clusters against 10",
+            ),
+        ),
+        "The first column of Table 10 beats the last.",
+    ),
+    Claim(
+        "The router adds a little",
+        "V.2.4",
+        (11,),
+        tuple(beats("Router", expert) for expert in EXPERTS),
+        "With the 7 inner folds that the report names, the router beats each of its three experts, "
+        "by any amount.",
+    ),
+    BARYCENTRES_HELP,
+)
+#: The question that the report does not ask.
+BASELINE = Claim(
+    "The report's methods beat logistic regression",
+    "",
+    (),
+    tuple(beats(name, "Logistic regression", f"{name} against it") for name in (BAGGING, "Router")),
+    "BalancedBagging and the router each beat Weka's Logistic, which calls a row an event when its "
+    "probability is above the training fold's share of events.",
+)

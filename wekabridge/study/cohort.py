@@ -1,0 +1,109 @@
+"""The data of a study: its two classes, and what can honestly be said of where it came from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.sources import COHORTS, locate, read_data
+from wekabridge.data.table import Table
+from wekabridge.errors import InputError
+from wekabridge.evaluation.leaks import notice_leaks
+from wekabridge.fitted import training_sample
+from wekabridge.learners.weka import J48
+from wekabridge.study import published
+from wekabridge.study.recipes import Recipes
+from wekabridge.text import counted
+
+Origin = Literal["synthetic", "public", "unknown"]
+STAND_IN = "indana-synthetic"
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """`sides` is the codes of the common class and of the event: the report's classes 0 and 1."""
+
+    name: str
+    origin: Origin
+    data: Dataset
+    table: Table
+    sides: tuple[int, int]
+    counts: tuple[int, int]
+    recipes: Recipes
+    leaks: list[str]
+
+    @classmethod
+    def of(cls, data: Dataset, source: str) -> Cohort:
+        """Refuses data that the study cannot use, and points out leaks. `source` is its path."""
+        table = Table.of(data)
+        sample = training_sample(J48(), table).labelled()
+        if len(present := sample.classes_by_rarity) > 2:
+            raise InputError(
+                f"the study needs two classes, an event and its absence, but the column "
+                f"{data.target.name!r} has {len(present)}: choose another with --class"
+            )
+        sides = present[1], present[0]
+        common, events = sample.class_weights[list(sides)]
+        counts = int(sample.class_counts[sides[0]]), int(sample.class_counts[sides[1]])
+        bundled = source in COHORTS and str(locate(source)) != source
+        name = source if bundled else locate(source).name
+        origin: Origin = "public" if bundled else "unknown"
+        origin = "synthetic" if _is_synthetic(data, name) else origin
+        recipes = Recipes(float(common / events))
+        return cls(name, origin, data, table, sides, counts, recipes, notice_leaks(table))
+
+    @property
+    def event(self) -> int:
+        return self.sides[1]
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.table.header.classes[side] for side in self.sides]
+
+    @property
+    def size(self) -> str:
+        return (
+            f"{counted(sum(self.counts), 'row')}, {counted(self.counts[1], 'event')} "
+            f"({self.labels[1]}), {counted(len(self.table.header.attributes), 'input')}"
+        )
+
+    @property
+    def kind(self) -> str:
+        return {
+            "synthetic": "SYNTHETIC data, not INDANA",
+            "public": "a real public cohort, not INDANA",
+            "unknown": "your own file",
+        }[self.origin]
+
+    @property
+    def caveat(self) -> str:
+        """How far this data can speak for the report's."""
+        if self.origin == "synthetic":
+            return (
+                "No row is a real person. These results show how the methods behave on invented "
+                "data; they cannot confirm or refute what the report found on INDANA."
+            )
+        counts = "{:,} and {:,}".format(*published.COUNTS)
+        if self.counts == published.COUNTS:
+            return (
+                f"Its class counts are the report's, {counts}, but nothing here can tell whether "
+                "it is INDANA. If it is, this is the real comparison."
+            )
+        return (
+            f"The report's cohort had other class counts, {counts}. These results show whether "
+            "its claims carry over to this data; its figures need not."
+        )
+
+
+def _is_synthetic(data: Dataset, name: str) -> bool:
+    if "synthetic" in f"{name} {data.relation}".lower() or "SYNTHETIC DATA" in data.comment:
+        return True
+    if len(data) != sum(published.COUNTS):
+        return False
+    # A renamed CSV copy of the stand-in has lost its labels, and would pass for the real thing.
+    stand_in = read_data(STAND_IN)
+    cells = np.sort(stand_in.matrix, axis=0).T[[not a.nominal for a in stand_in.columns]]
+    return any((cells == column).all(axis=1).any() for column in np.sort(data.matrix, axis=0).T)

@@ -1,0 +1,99 @@
+"""Section V.3: the rows that every model always misses, and the groups among the events."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wekabridge.data.dataset import Floats, Ints
+from wekabridge.ensembles.clustered_sampling import cell_text
+from wekabridge.sampling.kmeans import k_means
+from wekabridge.sampling.samplers import BARYCENTRES
+from wekabridge.sampling.space import Space
+from wekabridge.study.cohort import Cohort
+from wekabridge.study.traits import Rows, Trait, traits
+
+#: The report's groups hold five rows on average, and two at least. A centre of one is a person.
+_USUAL_SIZE = 5
+_LEAST_SIZE = 2
+_STARTS = 10
+_LEVEL = 0.05
+#: A group of five can hardly reach _LEVEL, and its traits describe it without proving anything.
+_GROUP_LEVEL = 0.5
+_MOST_TRAITS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """`traits` set it apart both from the events that are found and from the common class."""
+
+    rows: Ints
+    centre: list[str]
+    traits: list[Trait]
+
+
+@dataclass(frozen=True, eq=False)
+class Missed:
+    """`rows` marks the rows that were always missed, and `counts` has them by class.
+
+    The missed events are compared with the other events in `unlike_events`, and in
+    `unlike_common` with the common rows that always got the same answer: there, a difference is
+    one that the models could have used.
+    """
+
+    rows: Rows
+    counts: tuple[int, int]
+    unlike_events: list[Trait]
+    unlike_common: list[Trait]
+    groups: list[Group]
+
+    @classmethod
+    def of(cls, cohort: Cohort, answers: Ints) -> Missed:
+        """`answers` is out-of-fold decisions: runs by rows."""
+        table = cohort.table
+        common, events = ((table.y == side) & (table.weights > 0) for side in cohort.sides)
+        rows = (answers != table.y).all(axis=0) & (common | events)
+        lost, found = rows & events, ~rows & events
+        cleared = common & (answers == table.y).all(axis=0)
+        enough = lost.sum() >= _LEAST_SIZE
+        return cls(
+            rows,
+            (int((rows & common).sum()), int(lost.sum())),
+            traits(table, lost, [found], _LEVEL) if enough else [],
+            traits(table, lost, [cleared], _LEVEL) if enough else [],
+            _groups(cohort, np.flatnonzero(lost), [found, common]) if enough else [],
+        )
+
+
+def _groups(cohort: Cohort, rows: Ints, others: list[Rows]) -> list[Group]:
+    table = cohort.table
+    centres, homes = _partition(cohort, rows)
+    groups = []
+    for c, centre in enumerate(centres):
+        members = rows[homes == c]
+        inside = np.isin(np.arange(len(table)), members)
+        cells = list(map(cell_text, table.header.attributes, centre))
+        groups.append(
+            Group(members, cells, traits(table, inside, others, _GROUP_LEVEL)[:_MOST_TRAITS])
+        )
+    return sorted(groups, key=lambda group: -len(group.rows))
+
+
+def _partition(cohort: Cohort, rows: Ints) -> tuple[Floats, Ints]:
+    """The tightest of several k-means, with as many groups as leaves none too small."""
+    table = cohort.table
+    space, X, weights = (
+        Space.of(table.header, table.X, table.weights),
+        table.X[rows],
+        table.weights[rows],
+    )
+    tried = []
+    for count in range(1, min(BARYCENTRES, max(1, len(rows) // _USUAL_SIZE)) + 1):
+        for seed in range(1, _STARTS + 1):
+            centres = k_means(table.header, space, X, weights, count, seed)
+            distances = space.distances(space.scale(X), space.scale(centres))
+            homes = distances.argmin(axis=0)
+            if np.bincount(homes, minlength=len(centres)).min() >= _LEAST_SIZE:
+                tried.append((float(distances.min(axis=0) @ weights), centres, homes))
+    return min(tried, key=lambda attempt: attempt[0])[1:]

@@ -1,0 +1,66 @@
+"""The study's page: what the templates need besides the study itself."""
+
+import math
+from collections import Counter
+from pathlib import Path
+
+from wekabridge.pages.page import write_page
+from wekabridge.study import published
+from wekabridge.study.figures import JITTER, Picture
+from wekabridge.study.recipes import for_explorer
+from wekabridge.study.study import ERRORS, Study
+from wekabridge.study.tables import Rerun, inside_counts
+from wekabridge.text import counted
+
+#: The verdicts' bars run from minus this to plus this.
+_REACH = 0.2
+
+
+def write_study_page(study: Study, pictures: dict[str, Picture], path: Path) -> None:
+    alone = study.scope is ERRORS
+    write_page(
+        path,
+        "wekabridge.study",
+        "errors.html" if alone else "report.html",
+        "The rows that the models miss" if alone else "Pitti’s 2002 study, run again",  # noqa: RUF001
+        study=study,
+        cohort=study.cohort,
+        design=study.design,
+        pictures=pictures,
+        published=published,
+        verdicts=Counter(judged.verdict for judged in study.judged if judged.claim.source),
+        inside=inside_counts(study.reruns),
+        by_scheme={rerun.run.job.scheme: rerun for rerun in study.reruns},
+        jitter=JITTER,
+        reach=_REACH,
+        counted=counted,
+        for_explorer=for_explorer,
+        percent=_percent,
+        place=_place,
+        setting=_setting,
+        signed=_signed,
+    )
+
+
+def _setting(rerun: Rerun) -> str:
+    column = rerun.column
+    if column.parameter == "ratio":
+        ratio = "plain" if column.value == published.RATIO else f"ratio {column.value:g}"
+        return f"{ratio}, {column.members} members"
+    if column.parameter == "cost":
+        scaled = "" if rerun.value == column.value else f" → {rerun.value:g}"
+        return f"cost {column.value:g}{scaled}"
+    return f"{column.value:g} {column.parameter}"
+
+
+def _signed(value: float) -> str:
+    return "?" if math.isnan(value) else f"{value:+.3f}".replace("-", "\N{MINUS SIGN}")
+
+
+def _percent(share: float) -> str:
+    return "?" if math.isnan(share) else f"{share:.0%}"
+
+
+def _place(difference: float) -> float:
+    """From 0 to 100 along a bar."""
+    return round(50 + 50 * max(-1, min(1, difference / _REACH)), 1)

@@ -1,0 +1,74 @@
+"""A study in a few lines, for the terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from wekabridge.pages.page import decimals
+from wekabridge.study import published
+from wekabridge.study.claims import BASELINE, Judged
+from wekabridge.study.study import ERRORS, Study
+from wekabridge.study.tables import inside_counts
+from wekabridge.study.traits import Trait
+from wekabridge.text import counted, grid
+
+_WIDTH = 96
+
+
+def summary(study: Study) -> str:
+    return "\n\n".join(_paragraphs(study))
+
+
+def _paragraphs(study: Study) -> Iterator[str]:
+    cohort, design = study.cohort, study.design
+    yield f"{cohort.name}: {cohort.kind}\n{cohort.size}\n{textwrap.fill(cohort.caveat, _WIDTH)}"
+    if cohort.leaks:
+        yield "A column may give the outcome away (see the notices): if so, trust nothing below."
+    if study.judged:
+        rows = [[judged.verdict, _words(judged)] for judged in study.judged]
+        title = f"Claims, over {design.repeats} x {design.folds}-fold cross-validation"
+        yield f"{title}\n{grid(rows, indent=2, left=2)}"
+    if BASELINE in study.scope.claims:
+        names = dict.fromkeys(name for check in BASELINE.checks for name in check.names)
+        rows = [
+            [n, *(decimals(study.means[n][m]) for m in ("g_mean", "auc"))] for n in sorted(names)
+        ]
+        yield grid([["", "G-mean", "AUC"], *rows], indent=2)
+    if study.reruns:
+        inside, each = inside_counts(study.reruns), len(study.reruns)
+        yield (
+            f"Published recalls inside our 95% intervals: {sum(inside)} of {2 * each} "
+            f"(events {inside[1]} of {each}, others {inside[0]} of {each})"
+        )
+    if study.scope is ERRORS or not study.reruns:
+        yield from map(_margins, [study] * len(study.margins), study.margins)
+    if study.scope.missed_rows:
+        yield "\n".join(_missed(study))
+
+
+def _words(judged: Judged) -> str:
+    return judged.claim.words + ("" if judged.claim.source else " (our question)")
+
+
+def _margins(study: Study, number: int) -> str:
+    rows = [
+        [f"over {band.above:.0%}", *(tally.ours for tally in tallies)]
+        for band, tallies in study.margins[number].items()
+    ]
+    return f"{published.TITLES[number]}\n{grid([['', *study.cohort.labels], *rows], indent=2)}"
+
+
+def _missed(study: Study) -> Iterator[str]:
+    missed, counts = study.missed, study.cohort.counts
+    yield (
+        f"Always missed by both models: {missed.counts[1]:,} of {counted(counts[1], 'event')} and "
+        f"{missed.counts[0]:,} of {counted(counts[0], 'other row')}"
+    )
+    if study.scope is ERRORS and missed.groups:
+        yield f"  unlike the events that are found: {_listed(missed.unlike_events)}"
+        yield f"  unlike the rows they are taken for: {_listed(missed.unlike_common)}"
+        for number, group in enumerate(missed.groups, 1):
+            yield f"  group {number}, {counted(len(group.rows), 'event')}: {_listed(group.traits)}"
+
+
+def _listed(traits: list[Trait]) -> str:
+    return ", ".join(f"{t.attribute} {t.words}" for t in traits) or "nothing stands out"
