@@ -2,12 +2,16 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import COHORTS, read_data
+from wekabridge.errors import InputError
+from wekabridge.files import PathLike, check_output
+from wekabridge.quoting import split_words
 
 DEFAULT_SCHEME = "BalancedBagging"
 
@@ -42,6 +46,11 @@ def add_scheme(parser: ArgumentParser) -> None:
     )
 
 
+def cost_files(scheme: str) -> list[str]:
+    """The files that a scheme string names, which are inputs too."""
+    return [word for word in split_words(scheme) if word.endswith(".cost")]
+
+
 def add_folds(parser: ArgumentParser) -> None:
     parser.add_argument("--folds", type=int, default=10, metavar="N", help="(default: 10)")
     parser.add_argument(
@@ -61,6 +70,17 @@ def add_scheduler(parser: ArgumentParser) -> None:
         metavar="ADDRESS",
         help="run the folds on this Dask scheduler's workers, such as tcp://127.0.0.1:8786",
     )
+
+
+def output_folder(folder: str, names: Iterable[str], inputs: Sequence[PathLike]) -> Path:
+    """Make the folder, once it is known that writing these files in it would harm no input."""
+    path = Path(folder)
+    if not folder or (path.exists() and not path.is_dir()):
+        raise InputError(f"cannot write in {folder!r}: it is not a folder")
+    path.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        check_output(path / name, inputs)
+    return path
 
 
 @contextmanager

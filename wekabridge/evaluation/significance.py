@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekabridge.data.dataset import Floats
 from wekabridge.data.table import NO_CLASS
@@ -68,13 +69,29 @@ def fold_measures(*runs: Run) -> dict[str, Floats]:
 
     A fold without a rare row has no recall, F, G-mean or AUC, so a paired test leaves it out.
     """
-    rows = [_of_fold(run, number) for run in runs for number in range(run.job.folds)]
+    return _by_name([_of_rows(run, run.fold == j) for run in runs for j in range(run.job.folds)])
+
+
+def pooled_measures(*runs: Run) -> dict[str, Floats]:
+    """Each of MEASURES for each run, over all its rows at once, as `evaluate` measures."""
+    return _by_name([_of_rows(run, run.fold >= 0) for run in runs])
+
+
+def ranks(values: Floats) -> Floats:
+    """1 for the largest. Ties share their mean rank, and NaN comes last."""
+    _, level, tied = np.unique(
+        -np.nan_to_num(values, nan=-np.inf), return_inverse=True, return_counts=True
+    )
+    return (np.cumsum(tied) - (tied - 1) / 2)[level]
+
+
+def _by_name(rows: list[dict[str, float]]) -> dict[str, Floats]:
     return {name: np.array([row.get(name, math.nan) for row in rows]) for name in MEASURES}
 
 
-def _of_fold(run: Run, number: int) -> dict[str, float]:
+def _of_rows(run: Run, among: NDArray[np.bool_]) -> dict[str, float]:
     table, rare = run.job.table, run.rare_class
-    rows = (run.fold == number) & (table.y != NO_CLASS) & (table.weights > 0)
+    rows = among & (table.y != NO_CLASS) & (table.weights > 0)
     if not rows.any():
         return {}
     scores = run.prediction.scores[rows]
@@ -82,7 +99,7 @@ def _of_fold(run: Run, number: int) -> dict[str, float]:
     confusion = found["confusion"]
     true, called, hits = confusion.sum(axis=1), confusion.sum(axis=0), confusion[rare, rare]
     others = np.arange(len(true)) != rare
-    present = Sample.of(table).classes_by_rarity
+    present = sorted(Sample.of(table).classes_by_rarity)
     with np.errstate(invalid="ignore"):
         recalls = confusion.diagonal() / true
         return {

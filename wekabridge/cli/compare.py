@@ -1,0 +1,78 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from wekabridge import parallel
+from wekabridge.batch import report
+from wekabridge.batch.experiment import Entry, Experiment
+from wekabridge.batch.tables import failure_rows
+from wekabridge.cli import common
+from wekabridge.data.sources import read_data
+from wekabridge.errors import InputError
+from wekabridge.evaluation.significance import MEASURES
+from wekabridge.schemes import parse_scheme
+from wekabridge.text import counted
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_data(parser, nargs="+")
+    parser.add_argument(
+        "--scheme",
+        action="append",
+        required=True,
+        metavar="S",
+        help="a scheme string; give it once for each",
+    )
+    add_experiment(parser)
+
+
+def run(args: Namespace) -> int:
+    entries = [Entry(text, parse_scheme(text).to_scheme()) for text in args.scheme]
+    sources = list(dict.fromkeys(args.data))
+    where = counted(len(sources), "file") if sources[1:] else sources[0]
+    return run_experiment(args, sources, entries, f"{counted(len(entries), 'scheme')} on {where}")
+
+
+def add_experiment(parser: ArgumentParser) -> None:
+    """The options that `sweep` has too."""
+    parser.add_argument(
+        "--out", required=True, metavar="DIR", help="for the results, and the work to resume from"
+    )
+    common.add_folds(parser)
+    parser.add_argument(
+        "--repeats", type=int, default=1, metavar="N", help="each with the next seed (default: 1)"
+    )
+    parser.add_argument(
+        "--measure",
+        choices=MEASURES,
+        default="g_mean",
+        help="to rank and test by (default: g_mean)",
+    )
+    common.add_jobs(parser)
+    common.add_scheduler(parser)
+
+
+def run_experiment(
+    args: Namespace, sources: Sequence[str], entries: Sequence[Entry], title: str
+) -> int:
+    if args.scheduler is not None and args.jobs is not None:
+        raise InputError(
+            "with --scheduler, set the threads by `dask worker --nthreads`, not --jobs"
+        )
+    experiment = Experiment(sources, entries, args.folds, args.seed, args.repeats)
+    with parallel.using(args.jobs), common.progress_bar(experiment.steps, "fold") as step:
+        folder = common.output_folder(args.out, report.FILES, sources)
+        experiment.run(
+            lambda source: read_data(source, args.class_name, args.ignore),
+            folder / "cache",
+            args.scheduler,
+            step,
+        )
+    # With nothing to show, an earlier run's results stay.
+    if experiment.measured:
+        found = report.Report(experiment, args.measure, title)
+        found.write(folder)
+        print(f"{found}\n\nThe report is {folder / report.PAGE}")
+    for cells in list(failure_rows(experiment))[1:]:
+        print("wekabridge", *filter(None, cells), sep=": ", file=sys.stderr, flush=True)
+    return min((failure.status for failure in experiment.failures.values()), default=0)

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser, Namespace
+
+from wekabridge.cli import common
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.sources import check_format, locate, write_data
+from wekabridge.errors import notice
+from wekabridge.files import check_output
+from wekabridge.text import counted
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_data(parser)
+    parser.add_argument("out", metavar="OUT", help="an .arff, .csv or .tsv file, or one with .gz")
+
+
+def run(args: Namespace) -> None:
+    check_output(args.out, [locate(args.data)])
+    check_format(args.out)
+    data = common.data_of(args)
+    write_data(data, args.out)
+    _notice_lost_roles(data, args.out)
+    print(f"{args.out}: {counted(len(data), 'row')}, {counted(len(data.columns), 'column')}")
+
+
+def _notice_lost_roles(data: Dataset, out: str) -> None:
+    """Columns keep their order and types, and neither format can mark one."""
+    if data.target is not data.columns[-1]:
+        notice(f"{out}: the class, {data.target.name!r}, is not last: name it with --class")
+    for column in data.columns:
+        if column.name in data.ignored and column.type != "string":
+            notice(f"{out}: nothing marks {column.name!r} as ignored: name it with --ignore")

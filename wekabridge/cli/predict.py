@@ -1,0 +1,41 @@
+from argparse import ArgumentParser, Namespace
+
+import numpy as np
+
+from wekabridge import parallel
+from wekabridge.batch.scoring import scored
+from wekabridge.cli import common
+from wekabridge.data.sources import check_format, locate, read_data, write_data
+from wekabridge.data.table import class_codes
+from wekabridge.errors import InputError
+from wekabridge.files import check_output
+from wekabridge.storage.files import read_model
+from wekabridge.text import counted, grid
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Columns and labels match the model's by name. DATA needs no class column."
+    parser.add_argument("model", metavar="MODEL", help="from `train`, or saved from the Explorer")
+    common.add_data(parser)
+    parser.add_argument("--out", required=True, metavar="FILE", help="an .arff or .csv file")
+    parser.add_argument(
+        "--prefix", default="", metavar="TEXT", help="put this before the added columns' names"
+    )
+    common.add_jobs(parser)
+
+
+def run(args: Namespace) -> None:
+    check_output(args.out, [args.model, locate(args.data)])
+    check_format(args.out)
+    fitted = read_model(args.model)
+    header = fitted.header
+    if needed := [name for name in args.ignore if name in header.names]:
+        raise InputError(f"cannot ignore {needed[0]!r}: the model needs it")
+    like = [*header.attributes, header.target]
+    with parallel.using(args.jobs):
+        data = scored(fitted, read_data(args.data, args.class_name, args.ignore, like), args.prefix)
+    write_data(data, args.out)
+    predicted = class_codes(data.matrix[:, data.index(f"{args.prefix}predicted")])
+    counts = np.bincount(predicted + 1, minlength=header.n_classes + 1)[1:]
+    print(f"{args.out}: {counted(len(data), 'row')}\n")
+    print(grid([["predicted", "rows"], *zip(header.classes, counts, strict=True)]))

@@ -1,0 +1,40 @@
+from argparse import ArgumentParser, Namespace
+
+from wekabridge import parallel
+from wekabridge.cli import common
+from wekabridge.data.sources import locate
+from wekabridge.data.table import Table
+from wekabridge.evaluation.leaks import notice_leaks
+from wekabridge.evaluation.risk import with_risks
+from wekabridge.files import check_output
+from wekabridge.fitted import fit
+from wekabridge.learners.sample import Sample
+from wekabridge.schemes import parse_scheme
+from wekabridge.storage.files import write_model
+from wekabridge.text import counted, grid
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_data(parser)
+    common.add_scheme(parser)
+    parser.add_argument("--model", required=True, metavar="FILE", help="the file to write")
+    parser.add_argument(
+        "--no-calibration",
+        action="store_true",
+        help="fit the scheme once, not six times; `predict` then writes no risks",
+    )
+    common.add_jobs(parser)
+
+
+def run(args: Namespace) -> None:
+    check_output(args.model, [locate(args.data), *common.cost_files(args.scheme)])
+    learner = parse_scheme(args.scheme)
+    table = Table.of(common.data_of(args))
+    with parallel.using(args.jobs):
+        fitted = fit(learner if args.no_calibration else with_risks(learner), table)
+    notice_leaks(table)
+    write_model(fitted, args.model)
+    header, counts = table.header, Sample.of(table).class_counts
+    print(f"{args.model}: {fitted.scheme}")
+    print(f"Learned {header.target.name} from {counted(len(header.attributes), 'column')}\n")
+    print(grid([["class", "rows"], *zip(header.classes, counts, strict=True)]))
