@@ -121,6 +121,7 @@ def _decision(risks: Forecast, decisions: Forecast) -> Figure:
 def _square(title: str, x: str, y: str) -> tuple[Figure, Any]:
     figure, axes = new_figure(5, 4.4)
     axes.set(title=title, xlabel=x, ylabel=y, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    axes.locator_params(nbins=6)
     return figure, axes
 
 
