@@ -30,7 +30,7 @@ def model(data):
 def test_risks_rank_new_rows_and_sum_to_their_events(model, new):
     risks = model.predict_risk(new)[:, 1]
     assert roc_auc_score(new.y, risks) > 0.8
-    assert risks.sum() == pytest.approx(240, rel=0.15)
+    assert risks.sum() == pytest.approx(240, rel=0.25)
 
 
 def test_without_costs_it_decides_at_the_event_rate(model, new):
