@@ -5,7 +5,7 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -23,19 +23,38 @@ def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
     check_output(path)
     target = Path(path).resolve()
     staged = target.with_name(f".{secrets.token_hex(8)}.tmp")
-    with tempfile.TemporaryFile(dir=target.parent) as spool:
+    with _nameless_file(target.parent) as spool:
         yield spool
-        spool.seek(0)
         try:
-            with staged.open("xb") as out:
-                if target.exists():
-                    shutil.copymode(target, staged)
-                shutil.copyfileobj(spool, out, 1 << 20)
-                out.flush()
-                os.fsync(out.fileno())
+            _give_name(spool, staged, target)
             staged.replace(target)
         finally:
             staged.unlink(missing_ok=True)
+
+
+def _nameless_file(folder: Path) -> IO[bytes]:
+    with suppress(AttributeError, OSError):  # Linux alone can name such a file later
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
+    return tempfile.TemporaryFile(dir=folder)
+
+
+def _give_name(spool: IO[bytes], staged: Path, target: Path) -> None:
+    """By a link where that works, since a process killed while it copies leaves half a file."""
+    spool.flush()
+    os.fsync(spool.fileno())
+    with suppress(OSError, NotImplementedError):
+        itself = f"/proc/self/fd/{spool.fileno()}"
+        if target.exists():
+            shutil.copymode(target, itself)
+        # Without a dir_fd, Python would link the link in /proc and not the file.
+        return os.link(itself, staged, src_dir_fd=spool.fileno())
+    spool.seek(0)
+    with staged.open("xb") as out:
+        if target.exists():
+            shutil.copymode(target, staged)
+        shutil.copyfileobj(spool, out, 1 << 20)
+        out.flush()
+        os.fsync(out.fileno())
 
 
 def write_text(path: PathLike, text: str) -> None:
