@@ -70,20 +70,20 @@ class Finding:
         return "fails" if self.high <= least or self.low >= most else "within noise"
 
 
-def beats(first: str, second: str, words: str = "") -> Check:
-    return Check(f"G-mean, {words or f'against {second}'}", (first, second), _g_means)
+def beats(first: str, second: str, words: str) -> Check:
+    return Check(f"G-mean, {words}", (first, second), _g_means)
 
 
 def matches(first: str, second: str, within: float) -> Check:
     return Check(f"G-mean, within {within:g}", (first, second), _g_means, (-within, within))
 
 
-def recall_under(name: str, bound: float) -> Check:
+def recall_under(name: str, bound: float, words: str) -> Check:
     def sides(runs: Sequence[Run]) -> tuple[Floats, Floats]:
         recalls = fold_measures(*runs)["recall"]
         return recalls, np.full_like(recalls, bound)
 
-    return Check(f"{name}: event recall under {bound:g}", (name,), sides, (-math.inf, 0), True)
+    return Check(f"Recall of {words}, under {bound:g}", (name,), sides, (-math.inf, 0), True)
 
 
 def surer_when_wrong(first: str, second: str) -> Check:
@@ -91,7 +91,7 @@ def surer_when_wrong(first: str, second: str) -> Check:
         sure, other = (_by_fold(runs, _sure_errors, _errors) for runs in both)
         return sure, other
 
-    return Check(f"Share of errors made at over {CERTAIN:.0%} confidence", (first, second), sides)
+    return Check(f"Errors at over {CERTAIN:.0%} confidence", (first, second), sides)
 
 
 def share_errors(first: str, second: str, bound: float | None) -> Check:
@@ -103,7 +103,7 @@ def share_errors(first: str, second: str, bound: float | None) -> Check:
         return shared, chance if bound is None else np.full_like(shared, bound)
 
     than = "chance" if bound is None else f"{bound:g}"
-    return Check(f"Share of errors in common, over {than}", (first, second), sides)
+    return Check(f"Errors in common, over {than}", (first, second), sides)
 
 
 def _g_means(first: Sequence[Run], second: Sequence[Run]) -> tuple[Floats, Floats]:

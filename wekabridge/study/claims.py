@@ -19,13 +19,17 @@ from wekabridge.study.checks import (
 
 @dataclass(frozen=True)
 class Claim:
-    """`tables` are those that it rests on in the report; `source` is where it is made there."""
+    """`tables` are those that it rests on in the report, and `source` the section that makes it.
+
+    `reading` follows the words "It holds if". `doubt` goes wherever the verdict does.
+    """
 
     words: str
     source: str
     tables: tuple[int, ...]
     checks: tuple[Check, ...]
     reading: str
+    doubt: str = ""
 
     def judge(self, cast: Cast) -> Judged:
         return Judged(self, [check.judge(cast) for check in self.checks])
@@ -45,6 +49,12 @@ class Judged:
         return "holds" if verdicts == {"holds"} else "within noise"
 
 
+def family(name: str) -> str:
+    """A name in `Recipes.cast`, without its setting."""
+    return name.partition(",")[0]
+
+
+_RIVALS = ("MetaCost", "AdaCost", "CSB")
 BAGGING, BOOSTING = "BalancedBagging", "MarginBoost"
 EXPERTS = ("BalancedBagging, ratio 1", "ClusteredSampling, 4 clusters", BOOSTING)
 
@@ -53,18 +63,19 @@ OVERCONFIDENT = Claim(
     "V.2.2",
     (6, 9),
     (surer_when_wrong(BOOSTING, BAGGING),),
-    "A larger share of its errors than of BalancedBagging's are made at over 99% confidence. This "
-    "is weak evidence: our reading of MarginBoost was chosen partly because it behaves like "
-    "Table 9.",
+    "a larger share of its errors than of BalancedBagging's are made at over 99% confidence. This "
+    "is weak evidence: our reading of MarginBoost often stops at one SMO, whose scores are 0 or 1, "
+    "and was chosen partly because it behaves like Table 9.",
+    doubt="largely built into our reconstruction",
 )
 SAME_ROWS = Claim(
     "BalancedBagging and MarginBoost miss the same rows",
     "V.3",
     (),
     (share_errors(BAGGING, BOOSTING, 0.5), share_errors(BAGGING, BOOSTING, None)),
-    "The errors that both make are over half of each one's errors, on average, and more than if "
-    "they erred independently within each class. The report says “almost always”, and its counts "
-    "give 0.75.",
+    "the errors that both make are over half of their mean number "
+    "of errors, and more than if they erred independently within each class. The report says "
+    "“almost always”, and its counts give 0.75.",
 )
 BARYCENTRES_HELP = Claim(
     "Adding barycentres helps",
@@ -79,31 +90,37 @@ CLAIMS = (
         "Plain ensembles miss the events",
         "III.1",
         (4, 7),
-        (recall_under("Plain bagging", 0.1), recall_under("Boosting without costs", 0.1)),
-        "Bagging and boosting of J48, the first columns of Tables 4 and 7, each find under one "
-        "event in ten.",
+        (
+            recall_under("Plain bagging", 0.1, "bagging"),
+            recall_under("Boosting without costs", 0.1, "boosting"),
+        ),
+        "bagging and boosting of J48, the first columns of Tables 4 and 7, each find under one "
+        "event in ten. The interval is widened to Wilson's if that is wider, as it is when no "
+        "fold finds any.",
     ),
     Claim(
         "BalancedBagging beats MetaCost, AdaCost and CSB",
         "V.2.1",
         (1, 2, 3, 4),
-        tuple(beats(BAGGING, rival) for rival in ("MetaCost", "AdaCost", "CSB")),
-        "30 J48 at ratio 0.775 beat each rival at the cost that did best in the report: 35, 28 "
-        "and 20 before scaling.",
+        tuple(beats(BAGGING, rival, f"against {rival}") for rival in _RIVALS),
+        "30 J48 at ratio 0.775, which the report's text names, beat each rival at the cost that "
+        "did best in the report: 35, 28 and 20 before scaling. The report's own figures put that "
+        "AdaCost level with it.",
     ),
     Claim(
         "BalancedBagging's best ratio is below 1",
         "V.2.1",
         (4,),
         (beats(BAGGING, EXPERTS[0], "ratio 0.775 against 1"),),
-        "With 30 J48, the ratio that the report names, 0.775, beats 1.",
+        "BalancedBagging of 30 J48 does better at the ratio that the report names, 0.775, than "
+        "at 1.",
     ),
     Claim(
         "More members help",
         "V.2.1",
         (4,),
         (beats(BAGGING, "BalancedBagging, 10 members", "30 members against 10"),),
-        "At ratio 0.775, 30 J48 beat 10.",
+        "BalancedBagging at ratio 0.775 does better with 30 J48 than with 10.",
     ),
     Claim(
         "MarginBoost matches BalancedBagging",
@@ -127,15 +144,15 @@ CLAIMS = (
                 "2 clusters against 10",
             ),
         ),
-        "The first column of Table 10 beats the last.",
+        "ClusteredSampling does better with 2 clusters than with 10, the ends of Table 10.",
     ),
     Claim(
         "The router adds a little",
         "V.2.4",
         (11,),
-        tuple(beats("Router", expert) for expert in EXPERTS),
-        "With the 7 inner folds that the report names, the router beats each of its three experts, "
-        "by any amount.",
+        tuple(beats("Router", expert, f"against {family(expert)}") for expert in EXPERTS),
+        "the router, with the 7 inner folds that the report names, beats each of its three "
+        "experts by any amount.",
     ),
     BARYCENTRES_HELP,
 )

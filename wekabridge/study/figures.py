@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from wekabridge.batch.runner import Run
 from wekabridge.data.dataset import Floats
 from wekabridge.pages.figures import COLOURS, GREY, image, new_figure
-from wekabridge.study.claims import EXPERTS
+from wekabridge.study.claims import EXPERTS, family
 from wekabridge.study.cohort import Cohort
 from wekabridge.study.study import Study
 
@@ -58,7 +58,7 @@ def _figures(study: Study) -> Iterator[tuple[str, Figure, str]]:
         figure, axes = _scatter(study, across, up)
         for line in (axes.axhline, axes.axvline):
             line(0.5, color=GREY, lw=0.8, ls="--")
-        words = f"{_short(up)} against {_short(across)}. {_agreement(study, across, up)}"
+        words = f"{family(up)} against {family(across)}. {_agreement(study, across, up)}"
         yield f"figure_{number}", figure, f"Figure {number}. {words}"
     figure, axes = _scatter(study, _BAGGING, _CLUSTERED)
     shade = study.rules.alarms[..., None] * [0, 0, 0, 0.16] + [0.84, 0.37, 0, 0]
@@ -68,10 +68,6 @@ def _figures(study: Study) -> Iterator[tuple[str, Figure, str]]:
         figure,
         "Figure 6. Two experts, shaded where the router's rules answer “event”.",
     )
-
-
-def _short(name: str) -> str:
-    return name.partition(",")[0]
 
 
 def _agreement(study: Study, *names: str) -> str:
@@ -96,8 +92,8 @@ def _scatter(study: Study, across: str, up: str) -> tuple[Figure, Any]:
         for side, look in zip(cohort.sides, looks, strict=True)
     ]
     common, limits = _clipped(cohort.labels[0]), (-0.05, 1.05)
-    axes.set(xlabel=f"{_short(across)}: score for {common}", xlim=limits)
-    axes.set(ylabel=f"{_short(up)}: score for {common}", ylim=limits)
+    axes.set(xlabel=f"{family(across)}: score for {common}", xlim=limits)
+    axes.set(ylabel=f"{family(up)}: score for {common}", ylim=limits)
     labels = list(map(_clipped, cohort.labels))
     figure.legend(marks, labels, loc="outside lower center", ncols=2, frameon=False, markerscale=2)
     return figure, axes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,16 +22,21 @@ _STARTS = 10
 _LEVEL = 0.05
 #: A group of five can hardly reach _LEVEL, and its traits describe it without proving anything.
 _GROUP_LEVEL = 0.5
+_FAINT = 0.1
 _MOST_TRAITS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """`traits` set it apart both from the events that are found and from the common class."""
+    """`traits` set it apart both from the events that are found and from the common class.
+
+    `profile` is how it differs most from the other groups.
+    """
 
     rows: Ints
     centre: list[str]
     traits: list[Trait]
+    profile: list[Trait]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +78,11 @@ def _groups(cohort: Cohort, rows: Ints, others: list[Rows]) -> list[Group]:
     groups = []
     for c, centre in enumerate(centres):
         members = rows[homes == c]
-        inside = np.isin(np.arange(len(table)), members)
+        inside, beside = (np.isin(np.arange(len(table)), r) for r in (members, rows[homes != c]))
         cells = list(map(cell_text, table.header.attributes, centre))
-        groups.append(
-            Group(members, cells, traits(table, inside, others, _GROUP_LEVEL)[:_MOST_TRAITS])
-        )
+        apart = traits(table, inside, others, _GROUP_LEVEL)[:_MOST_TRAITS]
+        profile = [trait for trait in traits(table, inside, [beside], math.inf) if trait.p < _FAINT]
+        groups.append(Group(members, cells, apart, profile[:_MOST_TRAITS]))
     return sorted(groups, key=lambda group: -len(group.rows))
 
 

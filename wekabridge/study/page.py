@@ -22,7 +22,7 @@ def write_study_page(study: Study, pictures: dict[str, Picture], path: Path) -> 
         path,
         "wekabridge.study",
         "errors.html" if alone else "report.html",
-        "The rows that the models miss" if alone else "Pitti’s 2002 study, run again",  # noqa: RUF001
+        "The rows that the models miss" if alone else "Pitti's 2002 study, run again",
         study=study,
         cohort=study.cohort,
         design=study.design,
@@ -45,8 +45,7 @@ def write_study_page(study: Study, pictures: dict[str, Picture], path: Path) -> 
 def _setting(rerun: Rerun) -> str:
     column = rerun.column
     if column.parameter == "ratio":
-        ratio = "plain" if column.value == published.RATIO else f"ratio {column.value:g}"
-        return f"{ratio}, {column.members} members"
+        return "plain" if column.value == published.RATIO else f"ratio {column.value:g}"
     if column.parameter == "cost":
         scaled = "" if rerun.value == column.value else f" → {rerun.value:g}"
         return f"cost {column.value:g}{scaled}"

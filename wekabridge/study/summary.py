@@ -46,7 +46,9 @@ def _paragraphs(study: Study) -> Iterator[str]:
 
 
 def _words(judged: Judged) -> str:
-    return judged.claim.words + ("" if judged.claim.source else " (our question)")
+    claim = judged.claim
+    aside = claim.doubt if claim.source else "our question"
+    return claim.words + (f" ({aside})" if aside else "")
 
 
 def _margins(study: Study, number: int) -> str:
@@ -68,6 +70,8 @@ def _missed(study: Study) -> Iterator[str]:
         yield f"  unlike the rows they are taken for: {_listed(missed.unlike_common)}"
         for number, group in enumerate(missed.groups, 1):
             yield f"  group {number}, {counted(len(group.rows), 'event')}: {_listed(group.traits)}"
+            if group.profile:
+                yield f"    beside the other groups: {_listed(group.profile)}"
 
 
 def _listed(traits: list[Trait]) -> str:
