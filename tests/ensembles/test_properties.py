@@ -110,6 +110,13 @@ def test_clusters_learn_rules_that_no_single_linear_model_can():
     assert "rows of ill" in str(local)
 
 
+def test_the_router_heeds_row_weights():
+    data = cohort()
+    data.weights[data.y == 1] = 27
+    model = wb.Router([BAYES], wb.WekaClassifier("ZeroR")).fit(data)
+    assert model.predict_proba(data)[0, 1] == pytest.approx(0.75, abs=0.01)
+
+
 def test_the_routers_rules_name_its_experts():
     text = str(wb.Router([BAYES, wb.J48(), wb.J48(min_leaf=9)], wb.J48()).fit(cohort(shift=3)))
     assert re.search(r"(NaiveBayes|J48#[23]):(well|ill) <= ", text)

@@ -65,11 +65,11 @@ class Router(Ensemble):
         experts = self.nested("experts")
         folds = inner_folds(sample, self.folds)
         opinions = np.hstack(pmap(lambda expert: out_of_fold(expert, sample, folds), experts))
-        # As in Weka's Stacking: rows go on in fold order, and the router's have weight 1.
+        # As in Weka's Stacking: rows go on in fold order.
         order = np.concatenate([fold.test for fold in folds])
         ordered, names = sample.take(order), _names(experts)
         header = opinion_header(names, sample.header)
-        table = Table(header, opinions[order], ordered.y, np.ones(len(order)), ordered.origin)
+        table = Table(header, opinions[order], ordered.y, ordered.w, ordered.origin)
         router = self.nested("router")[0].train(replace(Sample.of(table), seed=sample.seed))
         return Routed(names, pmap(lambda expert: expert.train(ordered), experts), router)
 

@@ -37,6 +37,23 @@ public class Router extends RandomizableMultipleClassifiersCombiner
     }
   }
 
+  /** Weka's Stacking gives the router's rows weight 1. */
+  private static final class WeightedStacking extends Stacking {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    protected Instance metaInstance(Instance row) throws Exception {
+      Instance opinions = super.metaInstance(row);
+      opinions.setWeight(row.weight());
+      return opinions;
+    }
+
+    @Override
+    public boolean baseClassifiersImplementMoreEfficientBatchPrediction() {
+      return false;
+    }
+  }
+
   public Router() {
     m_Classifiers = defaultExperts();
     BalancedBagging bagging = new BalancedBagging();
@@ -69,10 +86,10 @@ public class Router extends RandomizableMultipleClassifiersCombiner
       experts[j] = new Expert(m_Classifiers[j], m_Seed);
     }
     Instances rows = Rows.usable(data);
-    stacking = new Stacking();
-    stacking.setDoNotCheckCapabilities(true); // or it refuses weights that it only hands on
+    stacking = new WeightedStacking();
+    stacking.setDoNotCheckCapabilities(true); // or it refuses weights
     stacking.setClassifiers(experts);
-    stacking.setMetaClassifier(makeCopy(router));
+    stacking.setMetaClassifier(new Expert(router, m_Seed));
     stacking.setNumFolds(Math.min(folds, rows.size()));
     stacking.setSeed(m_Seed);
     stacking.buildClassifier(rows);
