@@ -1,5 +1,6 @@
 """Running units of work on Dask's workers."""
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from wekabridge.sampling.folds import Fold
 from wekabridge.version import __version__
 
 CONNECT_SECONDS = 10
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\w:]+\]):\d{1,5}")
 
 
 @contextmanager
@@ -25,12 +27,13 @@ def connected(address: str) -> Iterator[Any]:
         raise SetupError(
             '--scheduler needs Dask: pip install "dask[distributed]", here and for each worker'
         ) from None
+    # Given no address, Dask would quietly start a cluster of its own.
+    if not _ADDRESS.fullmatch(address):
+        raise InputError(
+            f"--scheduler takes an address such as tcp://127.0.0.1:8786, not {address!r}"
+        )
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except ValueError as error:
-        raise InputError(
-            f"--scheduler takes an address such as tcp://127.0.0.1:8786, not {address!r}: {error}"
-        ) from None
     except OSError:
         raise SetupError(
             f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
