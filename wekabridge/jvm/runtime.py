@@ -68,10 +68,10 @@ def java_home() -> Path:
     return Path(spec.origin).with_name("java-runtime")
 
 
-def java_command() -> list[str]:
+def java_command(*more_classes: Path) -> list[str]:
     """The start of a command that runs one of Weka's programs in a process of its own."""
     _jvm_library()  # refuses a wrong JAVA_HOME by name
-    class_path = os.pathsep.join(map(str, weka_jars()))
+    class_path = os.pathsep.join(map(str, [*weka_jars(), *more_classes]))
     return [str(java_home() / "bin" / "java"), *COMMON_FLAGS, *_users_flags(), "-cp", class_path]
 
 

@@ -49,7 +49,7 @@ class Held:
 
 
 class Service:
-    """Models pass no allow-list here: Weka's own `.model` around them can already hold any class."""
+    """Models pass no allow-list here: Weka's own `.model` around them can hold any class."""
 
     def __init__(self) -> None:
         self._held = Held()

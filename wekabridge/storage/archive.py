@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from dataclasses import asdict
+from datetime import date
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -13,6 +14,7 @@ from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Header
 from wekabridge.errors import InputError
 from wekabridge.fitted import Fitted
+from wekabridge.learners.model import Model
 from wekabridge.storage.tree import Reader, Writer
 from wekabridge.storage.trust import TOTAL, Trust, users_prefixes
 from wekabridge.version import __version__
@@ -42,8 +44,9 @@ def to_bytes(fitted: Fitted, *, compress: bool = True, trusted: bool = False) ->
     }
     out = io.BytesIO()
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    entries = {_MANIFEST: json.dumps(manifest, default=_label).encode(), **writer.entries()}
     with zipfile.ZipFile(out, "w") as archive:
-        for name, content in {_MANIFEST: json.dumps(manifest).encode(), **writer.entries()}.items():
+        for name, content in entries.items():
             archive.writestr(zipfile.ZipInfo(name), content, method, compresslevel=1)
     return out.getvalue()
 
@@ -80,7 +83,17 @@ def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
         )
     header = Header(tuple(map(_attribute, manifest["attributes"])), _attribute(manifest["class"]))
     model = reader.value(manifest["model"])
-    return Fitted(manifest["scheme"], header, model, manifest["python"])
+    scheme, python = manifest["scheme"], manifest["python"]
+    if not (isinstance(scheme, str) and isinstance(model, Model) and isinstance(python, dict)):
+        raise TypeError("a part of the manifest has the wrong type")
+    return Fitted(scheme, header, model, python)
+
+
+def _label(label: Any) -> str:
+    """A class label that JSON lacks a type for. NumPy reads a date back from its text."""
+    if not isinstance(label, date):
+        raise InputError(f"cannot store a class label of type {type(label).__name__}: use text")
+    return label.isoformat()
 
 
 def _column(attribute: Attribute) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from wekabridge.errors import InputError
 from wekabridge.storage.trust import TOTAL, Trust
 
 _ALSO_SAFE = ("numpy.dtype", "functools.partial", "sklearn.utils.validation.check_array")
+#: Scores, kernels and tests, which only compute. Other functions of scikit-learn's fetch or write.
+_PURE_FUNCTIONS = ("sklearn.metrics.", "sklearn.feature_selection.")
 
 
 def dumps(estimators: list[Any], trust: Trust) -> bytes:
@@ -30,7 +32,7 @@ def _trusted(content: bytes, trust: Trust) -> list[str]:
 
     names: list[str] = skops.io.get_untrusted_types(data=content)
     for name in names:
-        if not (name in _ALSO_SAFE or _is_scikit_class(name) or name.startswith(trust.prefixes)):
+        if not (name in _ALSO_SAFE or _is_scikits_own(name) or name.startswith(trust.prefixes)):
             raise InputError(
                 f"the class {name} is outside the allow-list; if you trust it, name it in "
                 "WEKABRIDGE_ALLOW_CLASSES"
@@ -38,7 +40,7 @@ def _trusted(content: bytes, trust: Trust) -> list[str]:
     return names
 
 
-def _is_scikit_class(name: str) -> bool:
+def _is_scikits_own(name: str) -> bool:
     module, _, attribute = name.rpartition(".")
     if not module.startswith("sklearn.") or "test" in module or "externals" in module:
         return False
@@ -47,4 +49,5 @@ def _is_scikit_class(name: str) -> bool:
     except ImportError:
         return False
     # A module also holds whatever it imports.
-    return isinstance(found, type) and found.__module__.startswith("sklearn.")
+    home = str(getattr(found, "__module__", ""))
+    return home.startswith("sklearn." if isinstance(found, type) else _PURE_FUNCTIONS)

@@ -89,5 +89,5 @@ class Reader:
         return scikit.loads(self._entries[_SCIKIT_ENTRY], self._trust)
 
 
-def _descendants(cls: type) -> list[Any]:
+def _descendants(cls: type[Model]) -> list[Any]:
     return [kin for child in cls.__subclasses__() for kin in (child, *_descendants(child))]

@@ -3,6 +3,7 @@ package wekabridge.plugin;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.LinkedHashSet;
@@ -10,6 +11,7 @@ import java.util.Set;
 import weka.core.Environment;
 import weka.core.Instances;
 import weka.core.WekaException;
+import weka.core.WekaPackageManager;
 
 /** How the worker is started: the recorded Python, on this Weka's class path and packages. */
 final class Launch {
@@ -24,7 +26,7 @@ final class Launch {
     if (chosen != null) {
       return chosen;
     }
-    File record = new File(source(Launch.class).getParentFile(), "python.txt");
+    File record = new File(WekaPackageManager.PACKAGES_DIR, "wekabridge/python.txt");
     try {
       return new String(Files.readAllBytes(record.toPath()), StandardCharsets.UTF_8).trim();
     } catch (IOException absent) {
@@ -51,16 +53,16 @@ final class Launch {
       }
     }
     // A launcher may have loaded Weka from outside the class path.
-    entries.add(source(Instances.class).getAbsolutePath());
+    entries.add(wekaJar().getAbsolutePath());
     return String.join(File.pathSeparator, entries);
   }
 
-  private static File source(Class<?> type) {
+  private static File wekaJar() {
+    URL location = Instances.class.getProtectionDomain().getCodeSource().getLocation();
     try {
-      return new File(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return new File(location.toURI());
     } catch (URISyntaxException unescaped) {
-      // Weka's package loader makes its addresses without escaping spaces.
-      return new File(type.getProtectionDomain().getCodeSource().getLocation().getPath());
+      return new File(location.getPath());
     }
   }
 }

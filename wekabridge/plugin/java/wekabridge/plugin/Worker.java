@@ -154,7 +154,8 @@ final class Worker {
     synchronized (lastLines) {
       printed = String.join("", lastLines);
     }
-    if (!greeted) {
+    boolean killed = exited && process.exitValue() > 128;
+    if (!greeted && !killed) {
       return cannotStart(printed);
     }
     return new WekaException(

@@ -25,7 +25,8 @@ public final class Freezer {
       Pattern.compile(
           "weka\\.(classifiers|clusterers|core|filters|estimators|attributeSelection)\\..*"
               + "|wekabridge\\.(batch\\.Rearranged|plugin\\.(PythonClassifier|Trained|Layout))"
-              + "|no\\.uib\\.cipr\\.matrix\\.[A-Za-z]*(Matrix|Vector)"
+              + "|weka\\.experiment\\.Stats"
+              + "|no\\.uib\\.cipr\\.matrix\\.([A-Za-z]*(Matrix|Vector)|UpLo|Diag)"
               + "|java\\.lang\\.(Object|String|StringBuffer|Enum|Number|Boolean|Character"
               + "|Byte|Short|Integer|Long|Float|Double)"
               + "|java\\.util\\.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|BitSet|Random"
