@@ -1,4 +1,3 @@
-import math
 from collections import Counter
 
 import pytest
@@ -6,9 +5,9 @@ import pytest
 from wekabridge.study import published
 
 
-def implied(column):
+def implied(column, rounding=0.0):
     """Precision and F follow from the recalls and the class counts."""
-    recalls = [column.published(f"recall_{side}") for side in (0, 1)]
+    recalls = [min(1, column.published(f"recall_{side}") + rounding) for side in (0, 1)]
     hits = [recall * count for recall, count in zip(recalls, published.COUNTS, strict=True)]
     values = {}
     for side in (0, 1):
@@ -28,7 +27,8 @@ def test_the_misprints_are_the_figures_that_contradict_their_column():
     # No count of 107 events gives this column's recall of 0.011, so it implies nothing.
     for column in (c for c in published.columns() if c.name != "table_3_cost_15"):
         for measure, value in implied(column).items():
-            wrong = not math.isclose(column.printed[measure], value, abs_tol=0.03)
+            near = [implied(column, rounding)[measure] for rounding in (-0.0005, 0, 0.0005)]
+            wrong = not min(near) - 0.03 <= column.printed[measure] <= max(near) + 0.03
             assert wrong == (measure in column.corrected), (column.name, measure)
             if wrong:
                 assert column.published(measure) == pytest.approx(value, abs=0.002)

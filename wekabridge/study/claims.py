@@ -106,6 +106,7 @@ CLAIMS = (
         "30 J48 at ratio 0.775, which the report's text names, beat each rival at the cost that "
         "did best in the report: 35, 28 and 20 before scaling. The report's own figures put that "
         "AdaCost level with it.",
+        doubt="our CSB is a weak rival",
     ),
     Claim(
         "BalancedBagging's best ratio is below 1",
@@ -150,7 +151,7 @@ CLAIMS = (
         "The router adds a little",
         "V.2.4",
         (11,),
-        tuple(beats("Router", expert, f"against {family(expert)}") for expert in EXPERTS),
+        tuple(beats("Router", expert, f"against its {family(expert)}") for expert in EXPERTS),
         "the router, with the 7 inner folds that the report names, beats each of its three "
         "experts by any amount.",
     ),

@@ -45,7 +45,7 @@ class Missed:
 
     The missed events are compared with the other events in `unlike_events`, and in
     `unlike_common` with the common rows that always got the same answer: there, a difference is
-    one that the models could have used.
+    a sign of risk that did not change the answer.
     """
 
     rows: Rows

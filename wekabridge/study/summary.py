@@ -53,7 +53,7 @@ def _words(judged: Judged) -> str:
 
 def _margins(study: Study, number: int) -> str:
     rows = [
-        [f"over {band.above:.0%}", *(tally.ours for tally in tallies)]
+        [f"{band.above:.0%} to {band.up_to:.0%}", *(tally.ours for tally in tallies)]
         for band, tallies in study.margins[number].items()
     ]
     return f"{published.TITLES[number]}\n{grid([['', *study.cohort.labels], *rows], indent=2)}"
