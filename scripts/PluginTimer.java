@@ -21,7 +21,8 @@ public final class PluginTimer {
     Work[] works = new Work[args.length - 3];
     for (int j = 0; j < works.length; j++) {
       String[] words = Utils.splitOptions(args[j + 3]);
-      Classifier scheme = AbstractClassifier.forName(words[0], Arrays.copyOfRange(words, 1, words.length));
+      String[] options = Arrays.copyOfRange(words, 1, words.length);
+      Classifier scheme = AbstractClassifier.forName(words[0], options);
       if (args[0].equals("row")) {
         scheme.buildClassifier(data);
         works[j] = round -> scheme.distributionForInstance(data.get(round % data.size()));

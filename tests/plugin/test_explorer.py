@@ -134,7 +134,7 @@ def test_a_killed_worker_gives_a_dialog_with_the_remedy(weka):
     dismiss(weka.ui, "^OK$")
 
 
-def test_the_routers_tree_opens(weka):
+def test_the_routers_tree_opens_and_its_model_is_saved(weka, tmp_path):
     ui = weka.ui
     configure(ui, ROUTER)
     ui.click("Use training set", "JRadioButton")
@@ -142,9 +142,17 @@ def test_the_routers_tree_opens(weka):
     output(ui, "Router")
     ui.find("^Start$", "JButton")
     ui.click("Router", "item", button=3)
+    ui.click("Save model", "JMenuItem")
+    ui.settled("^Save$", "JButton")
+    ui.xdotool("type", "--delay", 2, f"{tmp_path}/router.model\n")
+    until((tmp_path / "router.model").exists)
+    ui.click("Router", "item", button=3)
     ui.click("Visualize tree", "JMenuItem")
     ui.find("Tree Visualizer", "JFrame")
     ui.photograph("tree", "", "TreeVisualizer")
+    smart = wb.read_data("smart")
+    saved = wb.evaluate(ROUTER, smart, test=smart).scores
+    assert (wb.load_model(tmp_path / "router.model").predict_proba(smart) == saved).all()
 
 
 def test_ending_the_command_leaves_nothing_behind(weka):

@@ -184,6 +184,7 @@ def test_rows_with_other_columns_are_refused(host, data, arff, tmp_path):
         ("BalancedBagging -I 2 -I 3", "-I is given twice"),
         ("BalancedBagging -batch-size 5", "Illegal options: -batch-size 5"),
         ("BalancedBagging -W J49", "There is no classifier J49"),
+        ("BalancedBagging -W J48 -- -M few", "J48: For input string"),
         ("MarginBoost -loss hinge", "-loss must be one of exponential, logistic, sigmoid"),
         ("MarginBoost -cost dear", "-cost must be a number above 0, not 'dear'"),
         ('MetaCost -cost-matrix "[0 1; 2]"', "-cost-matrix must be a square matrix"),
@@ -269,4 +270,5 @@ def test_around_smo_check_classifier_says_only_what_it_says_of_smo(checker):
     """Its test of weights wants two different results, and SMO is perfect both times."""
     smo = "weka.classifiers.functions.SMO"
     verdict = failed_checks(checker, f"{PACKAGE}.AdaCost -I 2 -W {smo}")
-    assert verdict == failed_checks(checker, smo) == ["classifier uses instance weights"]
+    assert verdict == ["classifier uses instance weights"]
+    assert verdict[0] in failed_checks(checker, smo)

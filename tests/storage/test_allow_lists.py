@@ -36,7 +36,6 @@ WITH_PARTS = [
     "IBk -A weka.core.neighboursearch.CoverTree",
     "NaiveBayes -K",
     "BayesNet -Q weka.classifiers.bayes.net.search.local.TAN",
-    "RandomForest -I 3 -O -attribute-importance",
     "FilteredClassifier -F weka.filters.unsupervised.attribute.PrincipalComponents",
     "FilteredClassifier -F weka.filters.unsupervised.attribute.MathExpression",
     "FilteredClassifier -F weka.filters.unsupervised.attribute.AddExpression",
@@ -85,6 +84,11 @@ def test_every_stock_weka_classifier_is_stored():
 @pytest.mark.parametrize("scheme", WITH_PARTS)
 def test_wekas_kernels_filters_and_searches_are_stored(scheme):
     assert_stored(wb.WekaClassifier(scheme))
+
+
+def test_a_forest_that_keeps_its_evaluation_is_stored_with_our_measures():
+    wb.to_weka("J48")  # adds the measures to this Weka, as installing the plugin does
+    assert_stored(wb.WekaClassifier("RandomForest -I 3 -O -attribute-importance"))
 
 
 def stock_scikit():

@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict
 from datetime import date
 from functools import cache
 from importlib.metadata import version
@@ -97,7 +96,7 @@ def _label(label: Any) -> str:
 
 
 def _column(attribute: Attribute) -> dict[str, Any]:
-    return {name: value for name, value in asdict(attribute).items() if name != "children"}
+    return {name: value for name, value in vars(attribute).items() if name != "children"}
 
 
 def _attribute(column: dict[str, Any]) -> Attribute:

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.util.Base64;
+import java.util.Set;
 import javax.swing.AbstractButton;
 import javax.swing.JFrame;
 import javax.swing.JLabel;
@@ -35,7 +36,8 @@ public final class Probe {
     try {
       while (true) {
         Thread.sleep(100);
-        if (Thread.getAllStackTraces().keySet().stream().anyMatch(t -> t.getName().startsWith("AWT-EventQueue"))) {
+        Set<Thread> threads = Thread.getAllStackTraces().keySet();
+        if (threads.stream().anyMatch(each -> each.getName().startsWith("AWT-EventQueue"))) {
           Probe probe = new Probe();
           SwingUtilities.invokeAndWait(probe::windows);
           Path draft = Files.write(Paths.get(file + ".new"), probe.out.toString().getBytes("UTF-8"));
@@ -95,7 +97,8 @@ public final class Probe {
       Point corner = c.getLocationOnScreen();
       byte[] bytes = String.valueOf(text).getBytes(StandardCharsets.UTF_8);
       out.append(kind + "," + Base64.getEncoder().encodeToString(bytes) + ",");
-      out.append((corner.x + box.x) + "," + (corner.y + box.y) + "," + box.width + "," + box.height + "\n");
+      out.append((corner.x + box.x) + "," + (corner.y + box.y) + ",");
+      out.append(box.width + "," + box.height + "\n");
     }
   }
 }

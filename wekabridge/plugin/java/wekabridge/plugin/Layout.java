@@ -96,7 +96,8 @@ final class Layout implements Serializable {
     TimeZone[] zones = new TimeZone[inputs.length];
     for (int k = 0; k < inputs.length; k++) {
       Attribute column = header.attribute(inputs[k]);
-      if (column.isDate() && !column.getDateFormat().replaceAll("'[^']*'", "").matches(".*[zZX].*")) {
+      String fields = column.getDateFormat().replaceAll("'[^']*'", "");
+      if (column.isDate() && !fields.matches(".*[zZX].*")) {
         zones[k] = TimeZone.getDefault();
       }
     }

@@ -50,10 +50,11 @@ public abstract class Measure extends AbstractEvaluationMetric implements Standa
       // Weka starts each prior at 1. A model from a file has no training data to count.
       double[] priors = m_baseEvaluation.getClassPriors();
       boolean counted = Arrays.stream(priors).anyMatch(prior -> prior > 1);
+      Comparator<Integer> byPrior = Comparator.comparingDouble(c -> priors[c]);
       return classes()
           .filter(c -> counted ? priors[c] > 1 : tested(c) > 0)
           .boxed()
-          .min(Comparator.<Integer>comparingDouble(c -> priors[c]).thenComparingDouble(this::tested))
+          .min(byPrior.thenComparingDouble(this::tested))
           .filter(c -> tested(c) > 0)
           .map(m_baseEvaluation::recall)
           .orElse(Double.NaN);

@@ -21,16 +21,41 @@ final class Schemes {
     if (words.isEmpty()) {
       throw new WekaException("A scheme is empty: name a classifier.");
     }
-    Classifier classifier = find(words.remove(0)).getConstructor().newInstance();
+    String name = words.remove(0);
+    Classifier classifier = find(name).getConstructor().newInstance();
     String[] options = words.toArray(new String[0]);
-    if (options.length > 0 && classifier instanceof OptionHandler) {
-      ((OptionHandler) classifier).setOptions(options);
+    try {
+      if (options.length > 0 && classifier instanceof OptionHandler) {
+        ((OptionHandler) classifier).setOptions(options);
+      }
+      Utils.checkForRemainingOptions(options);
+    } catch (Exception refusal) {
+      throw new WekaException(name + ": " + refusal.getMessage(), refusal);
     }
-    Utils.checkForRemainingOptions(options);
     return classifier;
   }
 
+  /** None for a learner of Weka's at its defaults, since each member would parse them again. */
   static List<String> options(Classifier classifier) {
+    List<String> options = allOptions(classifier);
+    if (!(classifier instanceof PythonClassifier)) {
+      try {
+        if (options.equals(allOptions(classifier.getClass().getConstructor().newInstance()))) {
+          options.clear();
+        }
+      } catch (ReflectiveOperationException noDefaults) {
+        return options;
+      }
+    }
+    return options;
+  }
+
+  static String write(Classifier classifier) {
+    String options = Utils.joinOptions(options(classifier).toArray(new String[0]));
+    return (classifier.getClass().getName() + " " + options).trim();
+  }
+
+  private static List<String> allOptions(Classifier classifier) {
     List<String> options = new ArrayList<>();
     if (classifier instanceof OptionHandler) {
       options.addAll(Arrays.asList(((OptionHandler) classifier).getOptions()));
@@ -40,11 +65,6 @@ final class Schemes {
       options.remove(options.size() - 1);
     }
     return options;
-  }
-
-  static String write(Classifier classifier) {
-    String options = Utils.joinOptions(options(classifier).toArray(new String[0]));
-    return (classifier.getClass().getName() + " " + options).trim();
   }
 
   private static Class<? extends Classifier> find(String name) throws Exception {

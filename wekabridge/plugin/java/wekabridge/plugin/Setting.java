@@ -55,9 +55,6 @@ public abstract class Setting {
     try {
       return texts.isEmpty() ? defaultValue() : parse(texts);
     } catch (IllegalArgumentException | IOException unreadable) {
-      if (this instanceof Learners || this instanceof Learner) {
-        throw unreadable;
-      }
       throw new WekaException(flag + " must be " + allowed + ", not '" + texts.get(0) + "'");
     }
   }
@@ -270,8 +267,8 @@ public abstract class Setting {
       for (Classifier learner : (Classifier[]) value) {
         words.addAll(super.words(Schemes.write(learner)));
       }
-      // Without the flag, Python would use its default experts.
-      return words.isEmpty() ? Arrays.asList(flag, "") : words;
+      // An empty scheme is refused. Without the flag, Python would use its default experts.
+      return words.isEmpty() ? Arrays.asList(flag, " ") : words;
     }
   }
 }

@@ -6,6 +6,7 @@ import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -131,8 +132,8 @@ final class Worker {
 
   /** Passes on what the worker prints, and keeps the end of it for a message. */
   private void listen() {
-    try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(process.getErrorStream(), StandardCharsets.UTF_8))) {
+    Reader printed = new InputStreamReader(process.getErrorStream(), StandardCharsets.UTF_8);
+    try (BufferedReader lines = new BufferedReader(printed)) {
       for (String line; (line = lines.readLine()) != null; ) {
         System.err.println(line);
         synchronized (lastLines) {

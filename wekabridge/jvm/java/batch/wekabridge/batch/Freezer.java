@@ -24,7 +24,8 @@ public final class Freezer {
   private static final Pattern ALLOWED =
       Pattern.compile(
           "weka\\.(classifiers|clusterers|core|filters|estimators|attributeSelection)\\..*"
-              + "|wekabridge\\.(batch\\.Rearranged|plugin\\.(PythonClassifier|Trained|Layout))"
+              + "|wekabridge\\.batch\\.Rearranged"
+              + "|wekabridge\\.plugin\\.(PythonClassifier|Trained|Layout|Measure(\\$\\w+)?)"
               + "|weka\\.experiment\\.Stats"
               + "|no\\.uib\\.cipr\\.matrix\\.([A-Za-z]*(Matrix|Vector)|UpLo|Diag)"
               + "|java\\.lang\\.(Object|String|StringBuffer|Enum|Number|Boolean|Character"
@@ -44,6 +45,8 @@ public final class Freezer {
               + "|classifiers\\.(misc\\.SerializedClassifier|scripting\\..*)"
               + "|filters\\.(supervised\\.attribute\\.AddClassification|unsupervised\\.attribute"
               + "\\.(AddCluster|(FixedDictionary)?StringToWordVector)))");
+
+  private static final byte[] ZIP_MAGIC = {'P', 'K', 3, 4};
 
   /** Serialisation recurses several calls deep for each level of a tree. */
   private static final long STACK_BYTES = 256L << 20;
@@ -150,7 +153,7 @@ public final class Freezer {
   private Object inspect(Object object) {
     if (object instanceof byte[]) {
       byte[] bytes = (byte[]) object;
-      if (bytes.length > 4 && bytes[0] == 'P' && bytes[1] == 'K' && bytes[2] == 3 && bytes[3] == 4) {
+      if (Arrays.equals(Arrays.copyOf(bytes, ZIP_MAGIC.length), ZIP_MAGIC)) {
         archives.add(bytes);
       }
     } else if (object instanceof InputMappedClassifier) {

@@ -9,7 +9,7 @@ import weka.core.WekaPackageClassLoaderManager;
 import weka.core.WekaPackageManager;
 import weka.core.packageManagement.PackageManager;
 
-/** A JVM that the user started, whose Weka cannot see jars that are added to the class path later. */
+/** A JVM that the user started: its Weka cannot see jars added to the class path later. */
 public final class Joined {
   private Joined() {}
 
