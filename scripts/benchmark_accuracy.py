@@ -101,7 +101,7 @@ def leads() -> dict[str, Method]:
     bagging = "BalancedBagging -I 10 -W"
     ideas = {
         "clusters": "ClusteredSampling -I 10",
-        "barycentres": f"Resampled -sampler barycentres -W {bagging} J48",
+        "barycentres": "Resampled -sampler barycentres -W BalancedBagging -- -I 10",
         "bagged-SMO": f"{bagging} SMO",
         "bagged-NaiveBayes": f"{bagging} NaiveBayes",
         "bagged-IBk": f"{bagging} IBk -- -K 5",

@@ -1,4 +1,4 @@
-"""The router with the report's advice followed: experts of different families."""
+"""The router of section IV.4, over experts of different families, whose errors differ too."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
