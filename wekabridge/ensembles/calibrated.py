@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import NO_CLASS, Header
 from wekabridge.ensembles.base import Ensemble, folds_option, learner_option
 from wekabridge.ensembles.router import inner_folds
+from wekabridge.learners.base import Learner
 from wekabridge.learners.model import Constant, Model, Prediction, normalised, section
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.folds import out_of_fold
+from wekabridge.parallel import pmap
+from wekabridge.sampling.folds import Fold, pooled
 from wekabridge.text import grid
 
 #: A small offset suits scores that are already odds; a large one suits vote shares of 0 and 1.
@@ -20,6 +23,8 @@ _OFFSETS = (1e-4, 1e-3, 1e-2, 1e-1, 1.0)
 #: The log-likelihood that one more parameter gains by chance, 19 times in 20.
 _EVIDENCE = 1.92
 _NEWTON_STEPS = 100
+_DRIFT_STEPS = 30
+_SEEN_ROWS = 1000
 
 
 @dataclass(eq=False, repr=False)
@@ -76,7 +81,9 @@ class Calibrated(Ensemble):
 
     def _fit(self, sample: Sample) -> Model:
         learner, known = self.base_learner, (sample.y != NO_CLASS) & (sample.w > 0)
-        scores = out_of_fold(learner, sample, inner_folds(sample, self.folds))[known]
+        folds = inner_folds(sample, self.folds)
+        held_out, seen = zip(*pmap(partial(_fold_scores, learner, sample), folds), strict=True)
+        scores = pooled(folds, list(held_out)).scores[known]
         weights = sample.w[known] / sample.w[known].mean()
         distinct, targets = _targets(scores, sample.y[known], weights)
         fits = {offset: _fit_map(np.log(distinct + offset), targets) for offset in _OFFSETS}
@@ -84,7 +91,28 @@ class Calibrated(Ensemble):
         best = min(loss for loss, _ in fits.values())
         offset = max(offset for offset, (loss, _) in fits.items() if loss <= best + _EVIDENCE)
         slope, *intercepts = fits[offset][1]
-        return WithRisks(learner.train(sample), offset, float(slope), np.array(intercepts))
+        model = WithRisks(learner.train(sample), offset, float(slope), np.array(intercepts))
+        rows = np.concatenate([fold.train[:_SEEN_ROWS] for fold in folds])
+        return _without_drift(model, sample.take(rows), np.concatenate(seen))
+
+
+def _fold_scores(learner: Learner, sample: Sample, fold: Fold) -> tuple[Prediction, Floats]:
+    """A fold's model's scores for the rows held out, and for some that it was trained on."""
+    model = learner.train(sample.take(fold.train))
+    rows = sample.take(np.concatenate([fold.test, fold.train[:_SEEN_ROWS]]))
+    held_out, seen = np.split(model.scores(sample.header, rows.X), [len(fold.test)])
+    return Prediction(held_out), seen
+
+
+def _without_drift(model: WithRisks, seen: Sample, fold_scores: Floats) -> WithRisks:
+    """The map suits the folds' models, but the final one may score every row higher or lower.
+
+    On rows that both were trained on, they are equally flattered: make their mean risks agree.
+    """
+    wanted, scores = seen.w @ model._risks(fold_scores), model.scores(seen.header, seen.X)
+    for _ in range(_DRIFT_STEPS):
+        model.intercepts += np.log((wanted + 1e-300) / (seen.w @ model._risks(scores) + 1e-300))
+    return model
 
 
 def softmax(logits: Floats) -> Floats:
