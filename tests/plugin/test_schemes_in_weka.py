@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
+from tests.cohorts import cohort
 from tests.plugin.hosts import SMALL, Host, confusion, environment, in_full, java
 from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Table
@@ -165,6 +166,14 @@ def test_data_that_teaches_nothing_still_gives_a_model(name, host, data, tmp_pat
         scores = host.scores(path)
         assert len(scores) == len(poor)
         np.testing.assert_allclose(scores.reshape(-1, 3).sum(axis=1), 1)
+
+
+def test_data_that_crosses_the_pipe_in_several_pieces(host, tmp_path):
+    large, scheme = cohort((179_500, 500)), f"{BAG} -I 2"
+    wb.write_arff(large, tmp_path / "large.arff")
+    host("build", scheme, tmp_path / "large.arff")
+    scores = host.scores(tmp_path / "large.arff")
+    np.testing.assert_array_equal(scores, library_scores(scheme, large))
 
 
 def test_rows_with_other_columns_are_refused(host, data, arff, tmp_path):

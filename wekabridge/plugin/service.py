@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge import parallel
 from wekabridge.data.dataset import Attribute, Floats
 from wekabridge.data.table import Header, Table, class_codes
 from wekabridge.errors import InputError, Notice, SetupError, notice
@@ -17,6 +18,8 @@ from wekabridge.plugin.drawing import drawing
 from wekabridge.schemes import parse_scheme
 from wekabridge.storage.archive import from_bytes, to_bytes
 
+#: Waking another thread takes longer than scoring this many.
+_ROWS_FOR_ONE_THREAD = 16
 _FIRST_CAPACITY = 4
 _MOST_STORED_BYTES = 1 << 28
 
@@ -90,7 +93,8 @@ class Service:
             self._held.capacity += 1
             self._held.put(key, fitted, len(archive))
         X = np.ascontiguousarray(_rows(parts, fitted.header)[:, :-2])
-        return [b"scores", fitted.model.scores(fitted.header, X).astype("<f8").tobytes()]
+        with parallel.using(1 if len(X) <= _ROWS_FOR_ONE_THREAD else None):
+            return [b"scores", fitted.model.scores(fitted.header, X).astype("<f8").tobytes()]
 
 
 def _fit(scheme: str, table: Table) -> Fitted:
