@@ -94,17 +94,20 @@ def test_results_are_exact_when_a_worker_is_killed_midway(dask):
         np.testing.assert_array_equal(there.prediction.scores, here.prediction.scores)
 
 
-def test_an_address_that_does_not_answer(cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_address_that_does_not_answer(cli, tmp_path, monkeypatch, listens):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
+        if listens:
+            ours.listen()
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         ran = cli("compare", "smart", "--scheme", "J48", "--out", tmp_path, "--scheduler", address)
     assert (ran.status, ran.err.count("\n")) == (1, 1)
     assert f"no Dask scheduler answers at {address}" in ran.err
 
 
-@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1", "127.0.0.1:port", "127.0.0.1"])
+@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1", "127.0.0.1:99999", "127.0.0.1"])
 def test_what_is_no_address(cli, tmp_path, address):
     ran = cli("compare", "smart", "--scheme", "J48", "--out", tmp_path, "--scheduler", address)
     assert (ran.status, ran.err.count("\n")) == (2, 1)

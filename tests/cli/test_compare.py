@@ -1,4 +1,5 @@
 import csv
+import os
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +68,13 @@ def test_a_run_in_which_nothing_finishes_keeps_the_earlier_results(cli):
     ran = cli("compare", "a.arff", *SCHEMES, "--class", "absent", "--out", "out")
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert Path("out/results.csv").read_text() == "earlier"
+
+
+def test_a_file_name_that_is_not_utf8(cli):
+    name = os.fsdecode("données.arff".encode("cp1252"))
+    Path("a.arff").rename(name)
+    assert cli("compare", name, f"absent {name}", *SCHEMES, "--out", "out").status == 2
+    assert len(rows("results.csv")) == 2
 
 
 def test_sweep(cli):

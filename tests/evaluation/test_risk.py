@@ -45,3 +45,9 @@ def test_mean_risk_is_near_the_event_rate_where_the_mean_score_is_not(cohort):
     found = benchmark_risk.measure(cohort, schemes, 2, None)
     assert [ratios.risk for ratios in found] == pytest.approx([1] * 3, abs=0.1)
     assert found[0].score > 3
+
+
+def test_risks_hold_when_the_final_model_scores_unlike_the_folds_models():
+    # CSB's scores crowd near 1, so the map is steep, and a small drift is a large change in risk.
+    (found,) = benchmark_risk.measure("framingham", ["CSB"], 1, None)
+    assert found.halves == pytest.approx([1, 1], abs=0.05)

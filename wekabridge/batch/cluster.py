@@ -1,10 +1,14 @@
 """Running units of work on Dask's workers."""
 
+import logging
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import Any
 
 from wekabridge import parallel
@@ -28,19 +32,43 @@ def connected(address: str) -> Iterator[Any]:
             '--scheduler needs Dask: pip install "dask[distributed]", here and for each worker'
         ) from None
     # Given no address, Dask would quietly start a cluster of its own.
-    if not _ADDRESS.fullmatch(address):
+    if not _ADDRESS.fullmatch(address) or int(address.rpartition(":")[2]) > 65535:
         raise InputError(
             f"--scheduler takes an address such as tcp://127.0.0.1:8786, not {address!r}"
         )
+    make = partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
+    # Dask logs tracebacks for a lost scheduler, which we report in one line.
+    log = logging.getLogger("distributed.client")
+    was, log.disabled = log.disabled, True
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except OSError:
+        with _in_time(make, address) as client:
+            yield client
+    finally:
+        log.disabled = was
+
+
+def _in_time(make: Callable[[], Any], address: str) -> Any:
+    # Dask's own timeout does not cover a port that accepts and stays silent, as the dashboard's.
+    answers: SimpleQueue[Any] = SimpleQueue()
+
+    def connect() -> None:
+        try:
+            answers.put(make())
+        except Exception as error:
+            answers.put(error)
+
+    Thread(target=connect, daemon=True).start()
+    try:
+        client = answers.get(timeout=CONNECT_SECONDS)
+    except Empty:
+        client = None
+    if client is None or isinstance(client, Exception):
+        cause = f" ({Failure.of(client).message})" if client else ""
         raise SetupError(
-            f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
-            "and its workers with `dask worker`"
-        ) from None
-    with client:
-        yield client
+            f"no Dask scheduler answers at {address}{cause}: start one with `dask scheduler`, "
+            "and give the address that it prints, not its dashboard's"
+        )
+    return client
 
 
 def outcomes(client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome]]:
@@ -75,7 +103,10 @@ def outcomes(client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome
                 continue
             found = [(unit.schemes[0], Failure("each Dask worker that ran it died"))]
         except Exception as error:
-            raise SetupError(f"the Dask cluster failed: {Failure.of(error).message}") from error
+            raise SetupError(
+                f"the Dask cluster failed ({Failure.of(error).message}): "
+                "put it right and run the command again, which keeps the finished folds"
+            ) from error
         yield from ((unit, outcome) for outcome in found)
 
 

@@ -113,7 +113,7 @@ class Experiment:
         for source in self.sources:
             try:
                 table = Table.of(read(source))
-            except (InputError, OSError, MemoryError) as error:
+            except Exception as error:  # whatever one file does, the others go on
                 self.failures[source, None] = Failure.of(error)
                 for _ in range(self.steps // len(self.sources)):
                     progress()

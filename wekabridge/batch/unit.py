@@ -44,13 +44,18 @@ class Failure:
 
     @classmethod
     def of(cls, error: BaseException) -> Failure:
-        text = " ".join(str(error).split())
+        text = printable(" ".join(str(error).split()))
         if isinstance(error, InputError | SetupError):
             return cls(text, 2 if isinstance(error, InputError) else 1)
         return cls(f"{type(error).__name__}: {text}".removesuffix(": "))
 
 
 Outcome = tuple[str, Part | Failure]
+
+
+def printable(text: str) -> str:
+    """A file's name can hold bytes that are not UTF-8, and the results cannot."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def fit_fold(table: Table, fold: Fold, schemes: Iterable[str], name: str = "") -> Iterator[Outcome]:

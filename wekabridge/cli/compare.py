@@ -6,6 +6,7 @@ from wekabridge import parallel
 from wekabridge.batch import report
 from wekabridge.batch.experiment import Entry, Experiment
 from wekabridge.batch.tables import failure_rows
+from wekabridge.batch.unit import printable
 from wekabridge.cli import common
 from wekabridge.data.sources import read_data
 from wekabridge.errors import InputError
@@ -59,18 +60,19 @@ def run_experiment(
         raise InputError(
             "with --scheduler, set the threads by `dask worker --nthreads`, not --jobs"
         )
-    experiment = Experiment(sources, entries, args.folds, args.seed, args.repeats)
+    paths = {printable(source): source for source in sources}
+    experiment = Experiment(list(paths), entries, args.folds, args.seed, args.repeats)
     with parallel.using(args.jobs), common.progress_bar(experiment.steps, "fold") as step:
         folder = common.output_folder(args.out, report.FILES, sources)
         experiment.run(
-            lambda source: read_data(source, args.class_name, args.ignore),
+            lambda name: read_data(paths[name], args.class_name, args.ignore),
             folder / "cache",
             args.scheduler,
             step,
         )
     # With nothing to show, an earlier run's results stay.
     if experiment.measured:
-        found = report.Report(experiment, args.measure, title)
+        found = report.Report(experiment, args.measure, printable(title))
         found.write(folder)
         print(f"{found}\n\nThe report is {folder / report.PAGE}")
     for cells in list(failure_rows(experiment))[1:]:
