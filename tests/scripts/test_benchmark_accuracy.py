@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from scripts import benchmark_accuracy as benchmark
