@@ -11,7 +11,7 @@ import wekabridge as wb
 from tests.cohorts import awkward, cohort
 from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Table
-from wekabridge.jvm.batch import java_header
+from wekabridge.jvm import batch
 from wekabridge.jvm.runtime import java_class
 from wekabridge.storage.files import read_model
 
@@ -95,6 +95,16 @@ def test_no_row_and_one_row(cli, count):
     assert len(rows("out.csv")) == count
 
 
+def test_many_rows_reach_java_in_slices_and_come_back_in_order(cli, monkeypatch):
+    new, sizes, score = cohort((4000, 500), seed=2), [], batch.score
+    wb.write_arff(new, "new.arff")
+    expected = np.hstack(read_model("m.wbm").predict(new))
+    monkeypatch.setattr(batch, "score", lambda m, h, X: sizes.append(len(X)) or score(m, h, X))
+    cli("predict", "m.wbm", "new.arff", "--out", "out.arff")
+    np.testing.assert_array_equal(wb.read_arff("out.arff").matrix[:, -4:], expected)
+    assert max(sizes) <= 1024
+
+
 def test_a_scored_file_needs_a_prefix(cli):
     cli("predict", "m.wbm", "new.arff", "--out", "once.csv")
     refused(cli("predict", "m.wbm", "once.csv", "--out", "out.csv"), "--prefix")
@@ -168,7 +178,7 @@ def test_a_newer_model_is_refused_by_name(cli):
 
 
 def test_a_class_outside_the_allow_list_is_refused_by_name(cli):
-    save_as_weka(java_class("java.awt.Point")(), java_header(Table.of(cohort()).header))
+    save_as_weka(java_class("java.awt.Point")(), batch.java_header(Table.of(cohort()).header))
     names = b"weka.classifiers.trees.J48", b"javax.swing.JInternalFrame"  # of equal length
     ours = rewritten(lambda entries: entries | {"weka.ser": entries["weka.ser"].replace(*names)})
     for model, name in (("weka.model", "java.awt.Point"), (ours, names[1].decode())):

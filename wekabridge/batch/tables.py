@@ -75,7 +75,14 @@ def failure_rows(experiment: Experiment) -> Rows:
 
 def short_rows(one: Standings) -> Rows:
     shown = list(dict.fromkeys([one.measure, "g_mean", "auc", "recall", "specificity"]))
-    yield ["Scheme", "Rank", *(TITLES[name] for name in shown), "Behind (95%)", "p", "Holm p"]
+    yield [
+        "Scheme",
+        "Rank",
+        *(TITLES[name] for name in shown),
+        "Behind by fold (95%)",
+        "p",
+        "Holm p",
+    ]
     for place, pair in zip(one.places, one.against_leader, strict=True):
         means = (decimals(place.measured.mean(name)) for name in shown)
         yield [place.entry.label, f"{place.rank:g}", *means, *_verdict(pair)]
