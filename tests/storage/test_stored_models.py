@@ -1,0 +1,56 @@
+"""Models that earlier releases wrote must still open, and give the scores that they gave.
+
+The files under stored/ are never written again. A new scheme or format version has none yet: its
+first run writes them and fails, so that they get committed.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import wekabridge as wb
+from tests.cohorts import cohort
+from tests.plugin.hosts import SMALL
+from wekabridge.jvm.runtime import wrapper_module
+from wekabridge.schemes import SCHEMES
+from wekabridge.storage.archive import FORMAT_VERSION
+
+STORED = Path(__file__).parent / "stored"
+CURRENT = STORED / f"version-{FORMAT_VERSION}"
+WANTED = [CURRENT / f"{scheme.name}.wbm" for scheme in SCHEMES] + [CURRENT / "Router.model"]
+FILES = sorted({*WANTED, *STORED.glob("*/*.wbm"), *STORED.glob("*/*.model")})
+
+
+def store(path):
+    rows = STORED / "rows.arff"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not rows.exists():
+        wb.write_arff(cohort((24, 12, 10), gaps=0.05, shift=3), rows)
+    data = wb.read_arff(rows)
+    model = wb.from_scheme(SMALL[path.stem]).fit(data)
+    if path.suffix == ".wbm":
+        wb.save_model(model, path)
+    else:
+        loaded = wrapper_module("weka.core.converters").load_any_file(str(rows), class_index="last")
+        in_weka = wb.to_weka(model)
+        in_weka.build_classifier(loaded)
+        in_weka.serialize(str(path), header=loaded.copy_structure())
+    scores, risks = model.fitted_.predict(data)
+    expected = {"scores": scores} | ({} if risks is None else {"risks": risks})
+    text = json.dumps({name: array.round(7).tolist() for name, array in expected.items()})
+    Path(f"{path}.json").write_text(text + "\n")
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_stored_model_still_predicts(path):
+    if not path.exists():
+        store(path)
+        pytest.fail(f"{path.name} is new: commit it")
+    model = wb.load_model(path)
+    assert type(model).__name__ == path.stem and str(model).startswith(path.stem)
+    prediction = model.fitted_.predict(wb.read_arff(STORED / "rows.arff"))._asdict()
+    for name, expected in json.loads(Path(f"{path}.json").read_text()).items():
+        np.testing.assert_allclose(prediction[name], expected, atol=1e-5)
