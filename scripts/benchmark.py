@@ -13,6 +13,7 @@ PARTS = {
     "committee": warm.committee,
     "schemes": warm.schemes,
     "scikit-learn": warm.scikit_trees,
+    "auto-router": warm.auto_router,
     "reading": cold.reading,
     "start": cold.start_up,
     "interfaces": cold.interfaces,

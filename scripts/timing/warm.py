@@ -115,6 +115,15 @@ def scikit_trees() -> Rows:
         yield [f"{rows:,}", f"{rate:.1%}", *times, f"{min(theirs) / ours:.1f}"]
 
 
+def auto_router() -> Rows:
+    from wekabridge.estimators import AutoRouter
+
+    yield ["Rows of 25 columns", "Events", "Fit"]
+    for rows, rate in ((2_500, 0.05), (2_500, 0.5), (100_000, 0.05)):
+        fit = partial(AutoRouter().fit, generated(rows, rate, width=25))
+        yield [f"{rows:,}", f"{rate:.0%}", f"{_warm_once(fit):.1f} s"]
+
+
 def _warm_once(work: Work) -> float:
     """A long run warms itself, and its classes have just been used."""
     first = _seconds(work)

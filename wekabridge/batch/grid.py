@@ -18,7 +18,7 @@ from typing import Any
 from wekabridge.batch.experiment import Entry
 from wekabridge.errors import InputError, suggestion
 from wekabridge.learners.base import Learner
-from wekabridge.learners.scikit import ScikitLearner, _literals
+from wekabridge.learners.scikit import ScikitLearner, literals
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.options import Nested, Option, Switch, options_of
 from wekabridge.quoting import join_words
@@ -180,4 +180,4 @@ def _with_keyword(params: str, name: str, text: str) -> str:
         value = ast.literal_eval(text)
     except (SyntaxError, ValueError):
         value = _TRUTH.get(text, text)
-    return ", ".join(f"{key}={v!r}" for key, v in (_literals(params) | {name: value}).items())
+    return ", ".join(f"{key}={v!r}" for key, v in (literals(params) | {name: value}).items())

@@ -21,7 +21,7 @@ COMMANDS = {
     "errors": "find and describe the rows that every model misses",
     "validate": "check the Python schemes against the Java reference",
     "resample": "rebalance a file with a sampler",
-    "convert": "convert between ARFF, KEEL and CSV",
+    "convert": "convert a data file to ARFF or CSV",
     "schemes": "list the schemes, or one scheme's options",
     "explorer": "open the Weka Explorer with our classifiers ready",
     "install-plugin": "install our classifiers into your own Weka",

@@ -1,6 +1,5 @@
 """From scores to risks."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,7 +11,15 @@ from wekabridge.data.table import NO_CLASS, Header
 from wekabridge.ensembles.base import Ensemble, folds_option, learner_option
 from wekabridge.ensembles.router import inner_folds
 from wekabridge.learners.base import Learner
-from wekabridge.learners.model import Constant, Model, Prediction, normalised, section
+from wekabridge.learners.model import (
+    Constant,
+    Model,
+    Prediction,
+    Wrapping,
+    normalised,
+    section,
+    softmax,
+)
 from wekabridge.learners.sample import Sample
 from wekabridge.parallel import pmap
 from wekabridge.sampling.folds import Fold, pooled
@@ -28,25 +35,17 @@ _SEEN_ROWS = 1000
 
 
 @dataclass(eq=False, repr=False)
-class WithRisks(Model):
+class WithRisks(Wrapping):
     """risk = softmax(slope x log(score + offset) + intercepts), with a slope of at least 0."""
 
     kind = "with-risks"
-    model: Model
     offset: float
     slope: float
     intercepts: Floats
 
-    @property
-    def parts(self) -> Sequence[Model]:
-        return [self.model]
-
     def predict(self, header: Header, X: Floats) -> Prediction:
         scores = self.scores(header, X)
         return Prediction(scores, self._risks(scores))
-
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        return self.model.scores(header, X)
 
     def _risks(self, scores: Floats) -> Floats:
         return softmax(self.slope * np.log(scores + self.offset) + self.intercepts)
@@ -113,10 +112,6 @@ def _without_drift(model: WithRisks, seen: Sample, fold_scores: Floats) -> WithR
     for _ in range(_DRIFT_STEPS):
         model.intercepts += np.log((wanted + 1e-300) / (seen.w @ model._risks(scores) + 1e-300))
     return model
-
-
-def softmax(logits: Floats) -> Floats:
-    return normalised(np.exp(logits - logits.max(axis=-1, keepdims=True)))
 
 
 def _targets(scores: Floats, y: Ints, weights: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,5 @@
 """MetaCost (Table 1)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,23 +8,15 @@ from wekabridge.data.table import Header
 from wekabridge.ensembles.balanced_bagging import BalancedBagging
 from wekabridge.ensembles.base import learner_option, members_option
 from wekabridge.ensembles.costs import CostSensitive, describe_costs, least_cost_scores
-from wekabridge.learners.model import Model, section
+from wekabridge.learners.model import Model, Wrapping, section
 from wekabridge.learners.sample import Sample
 
 
 @dataclass(eq=False, repr=False)
-class Relabelled(Model):
+class Relabelled(Wrapping):
     kind = "relabelled"
-    model: Model
     costs: Floats
     changed: int
-
-    @property
-    def parts(self) -> Sequence[Model]:
-        return [self.model]
-
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        return self.model.scores(header, X)
 
     def describe(self, header: Header) -> str:
         title = f"The model, after relabelling {self.changed:,} of the rows"

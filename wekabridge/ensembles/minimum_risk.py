@@ -1,6 +1,5 @@
 """Deciding by least expected cost (section III.4), with costs that may vary by row (section VI)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,24 +10,19 @@ from wekabridge.data.table import Header
 from wekabridge.ensembles.base import learner_option
 from wekabridge.ensembles.costs import CostSensitive, describe_costs, least_cost_scores
 from wekabridge.errors import InputError, suggestion
-from wekabridge.learners.model import Model, section
+from wekabridge.learners.model import Model, Wrapping, section
 from wekabridge.learners.sample import Sample
 from wekabridge.options import Text, option
 
 
 @dataclass(eq=False, repr=False)
-class LeastCost(Model):
+class LeastCost(Wrapping):
     """`column`, if there is one, holds each row's cost of missing the class `rare`."""
 
     kind = "least-cost"
-    model: Model
     costs: Floats
     column: int | None
     rare: int
-
-    @property
-    def parts(self) -> Sequence[Model]:
-        return [self.model]
 
     def _scores(self, header: Header, X: Floats) -> Floats:
         costs = self.costs if self.column is None else self._by_row(header, X, self.column)

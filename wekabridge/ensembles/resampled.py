@@ -1,15 +1,14 @@
 """A learner behind a sampler (section III.3)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Dataset, Floats, Ints
+from wekabridge.data.dataset import Dataset, Ints
 from wekabridge.data.table import NO_CLASS, Header
 from wekabridge.ensembles.base import Ensemble, learner_option, ratio_option
-from wekabridge.learners.model import Model, section
+from wekabridge.learners.model import Model, Wrapping, section
 from wekabridge.learners.sample import Sample
 from wekabridge.options import Choice, option
 from wekabridge.sampling import samplers
@@ -20,18 +19,10 @@ SAMPLERS = (*_BALANCING, "one-sided", "barycentres")
 
 
 @dataclass(eq=False, repr=False)
-class AfterSampling(Model):
+class AfterSampling(Wrapping):
     kind = "after-sampling"
-    model: Model
     before: Ints
     after: Ints
-
-    @property
-    def parts(self) -> Sequence[Model]:
-        return [self.model]
-
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        return self.model.scores(header, X)
 
     def describe(self, header: Header) -> str:
         rows = [["rows", *header.classes], ["given", *self.before], ["used", *self.after]]

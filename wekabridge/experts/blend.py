@@ -8,9 +8,8 @@ import numpy as np
 
 from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header
-from wekabridge.ensembles.calibrated import softmax
 from wekabridge.experts.newton import minimise
-from wekabridge.learners.model import Model, normalised
+from wekabridge.learners.model import Model, normalised, softmax
 from wekabridge.learners.sample import Sample
 from wekabridge.text import grid
 

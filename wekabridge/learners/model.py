@@ -16,7 +16,7 @@ from wekabridge.parallel import pmap
 from wekabridge.randomness import total
 
 #: Rows scored at a time, which bounds the members x rows x classes array of an ensemble.
-_CHUNK = 1 << 14
+_CHUNK = 1 << 12
 
 
 class Prediction(NamedTuple):
@@ -77,6 +77,20 @@ class Constant(Model):
         return f"Always {header.classes[self.shares.argmax()]}: there was nothing to tell apart."
 
 
+@dataclass(eq=False, repr=False)
+class Wrapping(Model):
+    """A model around one other, whose scores it gives unless it says otherwise."""
+
+    model: Model
+
+    @property
+    def parts(self) -> Sequence[Model]:
+        return [self.model]
+
+    def _scores(self, header: Header, X: Floats) -> Floats:
+        return self.model.scores(header, X)
+
+
 def scores_of(models: Sequence[Model], header: Header, X: Floats) -> Floats:
     """Models by rows by classes. Models of one kind are scored in one batch."""
     kinds = {type(model) for model in models}
@@ -87,6 +101,10 @@ def scores_of(models: Sequence[Model], header: Header, X: Floats) -> Floats:
 def normalised(scores: Floats) -> Floats:
     sums = total(scores)[..., None]
     return scores / np.where(sums > 0, sums, 1)
+
+
+def softmax(logits: Floats) -> Floats:
+    return normalised(np.exp(logits - logits.max(axis=-1, keepdims=True)))
 
 
 def section(title: str, model: Model, header: Header) -> str:

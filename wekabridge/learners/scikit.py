@@ -48,10 +48,10 @@ class ScikitModel(Model):
 
         def score(position: int) -> None:
             estimator = models[position].estimator
-            inputs = filled(encoded, models[position].fill)
+            inputs, extra = _as_input(estimator, filled(encoded, models[position].fill))
             with _refusals(estimator):
                 if hasattr(estimator, "predict_proba"):
-                    out[position][:, estimator.classes_] = estimator.predict_proba(inputs)
+                    out[position][:, estimator.classes_] = estimator.predict_proba(inputs, **extra)
                 else:
                     out[position][np.arange(len(X)), estimator.predict(inputs)] = 1
 
@@ -101,7 +101,7 @@ class ScikitLearner(LibraryLearner):
         estimator = self.estimator
         with _refusals(estimator):
             template = _named(estimator)() if isinstance(estimator, str) else clone(estimator)
-            return template.set_params(**_literals(self.params))
+            return template.set_params(**literals(self.params))
 
     def _identity(self) -> str:
         import joblib
@@ -192,7 +192,7 @@ def _named(name: str) -> type:
     return _classifiers()[name]
 
 
-def _literals(params: str) -> dict[str, Any]:
+def literals(params: str) -> dict[str, Any]:
     """Keyword arguments from text. Nothing in it is ever run."""
     try:
         call = ast.parse(f"f({params})", mode="eval").body
