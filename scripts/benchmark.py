@@ -6,12 +6,14 @@ Prints the tables of docs/speed.md. It runs on Linux, with the `test` extra inst
 import argparse
 import warnings
 
-from scripts.timing import cold, warm
+from scripts.timing import cold, plugin, warm
 from wekabridge.errors import Notice
 
 PARTS = {
     "committee": warm.committee,
     "schemes": warm.schemes,
+    "plugin": plugin.folds,
+    "one-row": plugin.single_rows,
     "scikit-learn": warm.scikit_trees,
     "auto-router": warm.auto_router,
     "reading": cold.reading,

@@ -20,6 +20,13 @@ def test_the_stream_is_javas(seed):
     assert ours.doubles(9000).tolist() == [java.nextDouble() for _ in range(9000)]
 
 
+@pytest.mark.parametrize("count", [1, 3000, 8192, 8193])
+def test_many_streams_at_once_are_the_streams_one_by_one(count):
+    seeds = list(range(-20, 20))
+    expected = [JavaRandom(seed).doubles(count) for seed in seeds]
+    np.testing.assert_array_equal(np.vstack(list(JavaRandom.streams(seeds, count))), expected)
+
+
 @pytest.mark.parametrize("size", [0, 1, 2, 3, 10, 257, 40_000])
 def test_shuffles_are_javas(size):
     for seed in SEEDS:

@@ -1,5 +1,8 @@
 """`java.util.Random`'s stream and Weka's uses of it, so that both languages draw the same rows."""
 
+from collections.abc import Iterator
+from functools import reduce
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,8 +26,17 @@ class JavaRandom:
 
     def doubles(self, count: int) -> Floats:
         """`nextDouble()`, `count` times."""
-        states = self._states(2 * count)
-        return (((states[::2] >> 22) << 27) + (states[1::2] >> 21)) * 2.0**-53
+        return _as_doubles(self._states(2 * count))
+
+    @classmethod
+    def streams(cls, seeds: list[int], count: int) -> Iterator[Floats]:
+        """Each seed's first `count` doubles as a row, many rows at a time if they are short."""
+        if 2 * count > _BLOCK:
+            yield from (cls(seed).doubles(count)[None] for seed in seeds)
+            return
+        starts = np.array([[cls(seed)._state] for seed in seeds], dtype=np.uint64)
+        for some in np.array_split(starts, len(seeds) * count // (4 * _BLOCK) + 1):
+            yield _as_doubles((_SCALE[: 2 * count] * some + _SHIFT[: 2 * count]) & _MASK)
 
     def below(self, bounds: Ints) -> Ints:
         """`nextInt(bound)` for each bound."""
@@ -75,7 +87,13 @@ class Urn:
 
 def total(values: Floats) -> Floats:
     """The sum along the last axis, left to right as in Java. NumPy's own sum is pairwise."""
-    return np.cumsum(values, axis=-1)[..., -1]
+    if values.ndim > 1:  # few classes and many rows
+        return reduce(np.add, np.moveaxis(values, -1, 0))
+    return np.cumsum(values)[-1]
+
+
+def _as_doubles(states: NDArray[np.uint64]) -> Floats:
+    return (((states[..., ::2] >> 22) << 27) + (states[..., 1::2] >> 21)) * 2.0**-53
 
 
 def _java_int(value: int) -> int:

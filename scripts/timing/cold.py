@@ -55,7 +55,8 @@ class Usage(NamedTuple):
     megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.{1 if self.seconds >= 1 else 2}f} s, {self.megabytes:,.0f} MB"
+        memory = f", {self.megabytes:,.0f} MB" if self.megabytes else ""
+        return f"{self.seconds:.{1 if self.seconds >= 1 else 2}f} s{memory}"
 
 
 def start_up() -> Rows:
@@ -128,8 +129,7 @@ def _peer(scheme: str) -> list[str]:
 
 
 def _weka(name: str, *options: str, before: Words) -> Words:
-    class_path = os.pathsep.join(map(str, [*runtime.weka_jars(), runtime.JARS / "reference.jar"]))
-    java: Words = [runtime.java_home() / "bin/java", *runtime.COMMON_FLAGS, "-cp", class_path]
+    java = runtime.java_command(runtime.JARS / "reference.jar")
     full = name if "." in name else f"weka.classifiers.meta.{name}"
     # weka.Run also loads the packages, which only the plugin needs.
     main = ["weka.Run", "-no-scan", full] if name.startswith(PACKAGE) else [full]

@@ -131,6 +131,7 @@ def _warm_once(work: Work) -> float:
 
 
 def _seconds(work: Work) -> float:
+    """Weka is not charged for handing its predictions to Python."""
     start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    result = work()
+    return result.seconds if isinstance(result, native.NativeRun) else time.perf_counter() - start

@@ -102,7 +102,7 @@ def test_many_rows_reach_java_in_slices_and_come_back_in_order(cli, monkeypatch)
     monkeypatch.setattr(batch, "score", lambda m, h, X: sizes.append(len(X)) or score(m, h, X))
     cli("predict", "m.wbm", "new.arff", "--out", "out.arff")
     np.testing.assert_array_equal(wb.read_arff("out.arff").matrix[:, -4:], expected)
-    assert max(sizes) <= 1024
+    assert max(sizes) < sum(sizes) == len(new)
 
 
 def test_a_scored_file_needs_a_prefix(cli):

@@ -71,7 +71,7 @@ def test_samplers_see_the_training_fold_only(sampler):
         assert len(memoriser.fit(data).predict(data)) == len(data)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(40))
 def test_k_means_is_wekas(seed):
     data = (
         awkward(seed) if seed % 2 else cohort((9, 3), seed=seed).ignoring(["dose", "age", "noise"])

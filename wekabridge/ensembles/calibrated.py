@@ -22,6 +22,7 @@ from wekabridge.learners.model import (
 )
 from wekabridge.learners.sample import Sample
 from wekabridge.parallel import pmap
+from wekabridge.randomness import total
 from wekabridge.sampling.folds import Fold, pooled
 from wekabridge.text import grid
 
@@ -110,7 +111,10 @@ def _without_drift(model: WithRisks, seen: Sample, fold_scores: Floats) -> WithR
     """
     wanted, scores = seen.w @ model._risks(fold_scores), model.scores(seen.header, seen.X)
     for _ in range(_DRIFT_STEPS):
-        model.intercepts += np.log((wanted + 1e-300) / (seen.w @ model._risks(scores) + 1e-300))
+        shift = np.log((wanted + 1e-300) / (seen.w @ model._risks(scores) + 1e-300))
+        model.intercepts += shift
+        if np.abs(shift).max() < 1e-6:
+            break
     return model
 
 
@@ -149,7 +153,7 @@ def _fit_map(logs: Floats, targets: Floats) -> tuple[float, Floats]:
 
 def _newton_step(logs: Floats, targets: Floats, sizes: Floats, risks: Floats) -> Floats:
     expected = sizes[:, None] * risks
-    centred = logs - (risks * logs).sum(axis=1, keepdims=True)
+    centred = logs - total(risks * logs)[:, None]
     gradient = np.concatenate([[((expected - targets) * logs).sum()], (expected - targets).sum(0)])
     hessian = np.empty((len(gradient), len(gradient)))
     hessian[0, 0] = (expected * centred**2).sum()

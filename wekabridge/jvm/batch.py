@@ -74,18 +74,20 @@ class Recipe:
             return [Member(java) for java in self.jobs(samples).run(parallel.threads())]
 
     def jobs(self, samples: Sequence[Sample]) -> Any:
-        """The batch, on the Java side and not yet run."""
-        jobs = java_class("wekabridge.batch.Fits")(self._java)
-        for sample in samples:
-            jobs.add(
-                java_table(sample.table),
-                java_array(sample.rows, np.int32),
-                java_array(sample.weights, np.float64),
-                java_array(sample.labels, np.int32),
-                sample.reseeds,
-                sample.seed,
-            )
-        return jobs
+        """The batch, on the Java side and not yet run. It crosses as a few long arrays."""
+        first = samples[0]
+        assert all(s.table is first.table and s.reseeds == first.reseeds for s in samples)
+        weighted = any(sample.weights is not None for sample in samples)
+        relabelled = any(sample.labels is not None for sample in samples)
+        return java_class("wekabridge.batch.Fits")(
+            self._java,
+            java_table(first.table),
+            java_array(np.cumsum([len(sample) for sample in samples]), np.int32),
+            java_array(np.concatenate([sample.rows for sample in samples]), np.int32),
+            java_array(np.concatenate([s.w for s in samples]) if weighted else None, np.float64),
+            java_array(np.concatenate([s.y for s in samples]) if relabelled else None, np.int32),
+            java_array(np.array([s.seed for s in samples]) if first.reseeds else None, np.int32),
+        )
 
 
 class UnknownSchemeError(InputError):

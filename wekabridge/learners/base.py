@@ -32,7 +32,7 @@ class Learner:
         return self.train_many([sample])[0]
 
     def train_many(self, samples: Sequence[Sample]) -> list[Model]:
-        """One model for each sample. A batch crosses into Java once and is fitted on all cores."""
+        """One model for each sample of one table. The batch is fitted on all cores."""
         with parallel.using(self.n_jobs):
             return self._train_many(samples)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -104,7 +105,7 @@ def normalised(scores: Floats) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    return normalised(np.exp(logits - logits.max(axis=-1, keepdims=True)))
+    return normalised(np.exp(logits - reduce(np.maximum, np.moveaxis(logits, -1, 0))[..., None]))
 
 
 def section(title: str, model: Model, header: Header) -> str:

@@ -76,11 +76,15 @@ class Sample:
     def rare_class(self) -> int:
         return self.classes_by_rarity[0]
 
-    def take(self, positions: Ints | NDArray[np.bool_], *, weighted: bool = True) -> Sample:
-        """Some of the rows. Rows that were drawn by weight are taken with `weighted=False`."""
-        weights = self.weights[positions] if weighted and self.weights is not None else None
+    def take(self, positions: Ints | NDArray[np.bool_]) -> Sample:
+        weights = None if self.weights is None else self.weights[positions]
         labels = None if self.labels is None else self.labels[positions]
         return Sample(self.table, self.rows[positions], weights, labels, self.seed, self.reseeds)
+
+    def drawn(self, positions: Ints, seed: int) -> Sample:
+        """A member's rows. They were drawn by weight, so each has weight 1."""
+        labels = None if self.labels is None else self.labels[positions]
+        return Sample(self.table, self.rows[positions], None, labels, seed, reseeds=True)
 
     def labelled(self) -> Sample:
         """Without the rows that have no class or no weight."""
@@ -105,4 +109,4 @@ class Sample:
     def resampled(self) -> Sample:
         """As many rows again, drawn by weight."""
         uniforms = JavaRandom(self.seed).doubles(len(self))
-        return self.take(Urn(len(self), self.weights).pick(uniforms), weighted=False)
+        return replace(self, weights=None).take(Urn(len(self), self.weights).pick(uniforms))

@@ -1,6 +1,7 @@
 """The rows that each member of a bag sees. Bag j does not depend on how many bags there are."""
 
 import math
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -15,17 +16,14 @@ def balanced_bags(sample: Sample, count: int, ratio: float) -> list[Sample]:
     classes = [np.flatnonzero(y == c) for c in sample.classes_by_rarity]
     urns = [Urn(len(c), None if sample.weights is None else sample.weights[c]) for c in classes]
     sizes = [len(classes[0])] + [scaled_count(len(classes[0]), ratio)] * (len(classes) - 1)
-    ends = np.cumsum(sizes).tolist()
-
-    def bag(seed: int) -> Sample:
-        uniforms = JavaRandom(seed).doubles(ends[-1])
-        drawn = [
-            rows[urn.pick(uniforms[end - size : end])]
-            for rows, urn, size, end in zip(classes, urns, sizes, ends, strict=True)
-        ]
-        return sample.take(np.concatenate(drawn), weighted=False).seeded(seed)
-
-    return [bag(seed) for seed in JavaRandom(sample.seed).seeds(count)]
+    spans = [slice(*span) for span in pairwise(accumulate(sizes, initial=0))]
+    seeds = JavaRandom(sample.seed).seeds(count)
+    parts = list(zip(classes, urns, spans, strict=True))
+    draws = chain.from_iterable(
+        np.hstack([rows[urn.pick(uniforms[:, span])] for rows, urn, span in parts])
+        for uniforms in JavaRandom.streams(seeds, sum(sizes))
+    )
+    return [sample.drawn(positions, seed) for positions, seed in zip(draws, seeds, strict=True)]
 
 
 def plain_bags(sample: Sample, count: int) -> list[Sample]:
@@ -33,7 +31,7 @@ def plain_bags(sample: Sample, count: int) -> list[Sample]:
     urn = Urn(len(sample), sample.weights)
     draws = (urn.pick(JavaRandom(sample.seed + j).doubles(len(sample))) for j in range(count))
     seeds = JavaRandom(sample.seed).seeds(count)
-    return [sample.take(d, weighted=False).seeded(s) for d, s in zip(draws, seeds, strict=True)]
+    return [sample.drawn(positions, seed) for positions, seed in zip(draws, seeds, strict=True)]
 
 
 def scaled_count(count: int, ratio: float) -> int:

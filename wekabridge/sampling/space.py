@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header
+from wekabridge.randomness import total
 
 _CELLS_AT_ONCE = 1 << 16
 
@@ -25,17 +26,9 @@ class Space:
 
     @classmethod
     def of(cls, header: Header, X: Floats, weights: Floats) -> Space:
-        present = np.isfinite(X)
-        fill = np.array(
-            [
-                typical(column[kept], weights[kept], np.zeros(kept.sum(), np.intp), 1, labels)[0]
-                for column, kept, labels in zip(X.T, present.T, header.label_counts, strict=True)
-            ]
-        )
-        # A constant's mean can be a last place off, which scaling would make the whole range.
-        least = X.min(axis=0, where=present, initial=np.inf)
-        fill = np.where(least == X.max(axis=0, where=present, initial=-np.inf), least, fill)
-        complete = np.where(present, X, fill)
+        columns = zip(X.T, header.label_counts.tolist(), strict=True)
+        fill = np.array([_fill(column, weights, labels) for column, labels in columns], float)
+        complete = np.where(np.isfinite(X), X, fill)
         nominal = header.label_counts > 0
         low, width = complete.min(axis=0), np.ptp(complete, axis=0)
         return cls(
@@ -66,10 +59,39 @@ class Space:
         return out
 
 
-def typical(values: Floats, weights: Floats, groups: Ints, count: int, labels: int) -> Floats:
-    """Each group's weighted mean or, for a column that has `labels`, its weighted mode."""
+class Averages:
+    """Each group's weighted means and modes, over complete rows that are added in Weka's order."""
+
+    def __init__(self, X: Floats, weights: Floats, label_counts: Ints) -> None:
+        # A group has one sum for each numeric column, and one for each label of a nominal column.
+        self._ends = np.cumsum(np.maximum(label_counts, 1))
+        self._starts = self._ends - np.maximum(label_counts, 1)
+        self._nominal, self._weights = np.flatnonzero(label_counts), weights
+        self._slots = (self._starts + X * (label_counts > 0)).astype(np.int32)
+        self._amounts = weights[:, None] * np.where(label_counts > 0, 1, X)
+
+    def of(self, groups: Ints, count: int) -> Floats:
+        sums = np.zeros((count, self._ends[-1]))
+        step = max(1, _CELLS_AT_ONCE // len(self._ends))
+        for start in range(0, len(groups), step):
+            rows = slice(start, start + step)
+            places = self._slots[rows] + sums.shape[1] * groups[rows, None]
+            np.add.at(sums.ravel(), places.ravel(), self._amounts[rows].ravel())
+        sizes = np.bincount(groups, self._weights, count)[:, None]
+        averages = sums[:, self._starts] / np.where(sizes > 0, sizes, 1)
+        for j in self._nominal.tolist():
+            averages[:, j] = sums[:, self._starts[j] : self._ends[j]].argmax(axis=1)
+        return averages
+
+
+def _fill(column: Floats, weights: Floats, labels: int) -> float:
+    present = np.isfinite(column)
+    values, weights = column[present], weights[present]
+    if not len(values):
+        return 0
+    # A constant's mean can be a last place off, which scaling would make the whole range.
+    if values.min() == values.max():
+        return float(values[0])
     if labels:
-        votes = np.bincount(groups * labels + values.astype(np.intp), weights, count * labels)
-        return votes.reshape(count, labels).argmax(axis=1).astype(np.float64)
-    sizes = np.bincount(groups, weights, count)
-    return np.bincount(groups, weights * values, count) / np.where(sizes > 0, sizes, 1)
+        return int(np.bincount(values.astype(np.intp), weights).argmax())
+    return float(total(weights * values) / total(weights))

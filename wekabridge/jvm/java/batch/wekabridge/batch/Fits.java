@@ -1,27 +1,48 @@
 package wekabridge.batch;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Callable;
-import weka.classifiers.Classifier;
+import java.util.Arrays;
 
-/** A batch of members to fit. */
+/** A batch of members to fit on one table. Member j has the rows from ends[j - 1] to ends[j]. */
 public final class Fits {
   private final Recipe recipe;
-  private final List<Callable<Classifier>> jobs = new ArrayList<>();
+  private final Table table;
+  private final int[] ends;
+  private final int[] rows;
+  private final double[] weights;
+  private final int[] labels;
+  private final int[] seeds;
+  private volatile boolean suited;
 
-  public Fits(Recipe recipe) {
+  /** Null stands for weights of 1, the table's own labels, and the classifier's own seed. */
+  public Fits(
+      Recipe recipe, Table table, int[] ends, int[] rows, double[] weights, int[] labels, int[] seeds) {
     this.recipe = recipe;
-  }
-
-  public void add(
-      Table table, int[] rows, double[] weights, int[] labels, boolean reseeds, int seed) {
-    jobs.add(() -> recipe.fit(table.select(rows, weights, labels), reseeds ? seed : null));
+    this.table = table;
+    this.ends = ends;
+    this.rows = rows;
+    this.weights = weights;
+    this.labels = labels;
+    this.seeds = seeds;
   }
 
   public Member[] run(int threads) throws Throwable {
-    Member[] members = new Member[jobs.size()];
-    Pool.forEach(members.length, threads, j -> members[j] = new Member(jobs.get(j).call()));
+    Member[] members = new Member[ends.length];
+    Pool.forEach(members.length, threads, j -> members[j] = fit(j));
     return members;
+  }
+
+  private Member fit(int j) throws Exception {
+    int from = j == 0 ? 0 : ends[j - 1];
+    Member member =
+        new Member(
+            recipe.fit(
+                table.select(
+                    Arrays.copyOfRange(rows, from, ends[j]),
+                    weights == null ? null : Arrays.copyOfRange(weights, from, ends[j]),
+                    labels == null ? null : Arrays.copyOfRange(labels, from, ends[j])),
+                seeds == null ? null : seeds[j],
+                suited));
+    suited = true;
+    return member;
   }
 }

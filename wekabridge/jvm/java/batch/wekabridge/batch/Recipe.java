@@ -6,6 +6,7 @@ import weka.Run;
 import weka.classifiers.Classifier;
 import weka.classifiers.functions.SMO;
 import weka.classifiers.functions.supportVector.PolyKernel;
+import weka.classifiers.trees.J48;
 import weka.core.Instances;
 import weka.core.OptionHandler;
 import weka.core.Randomizable;
@@ -42,14 +43,18 @@ public final class Recipe {
     return type == null ? null : new Recipe(type, options);
   }
 
-  /** A null seed leaves the classifier its own. */
-  Classifier fit(Instances data, Integer seed) throws Exception {
+  /** A null seed leaves the classifier its own. `suited` says that it has taken this header. */
+  Classifier fit(Instances data, Integer seed, boolean suited) throws Exception {
     Classifier classifier = make();
     if (seed != null && takesSeed) {
       ((Randomizable) classifier).setSeed(seed);
     }
     if (classifier.getClass() == SMO.class) {
       chooseKernelCache((SMO) classifier, data);
+    }
+    if (suited && classifier.getClass() == J48.class) {
+      // Whether J48 takes the data depends on the header alone.
+      ((J48) classifier).setDoNotCheckCapabilities(true);
     }
     classifier.buildClassifier(data);
     return classifier;

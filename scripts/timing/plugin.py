@@ -1,19 +1,14 @@
-"""Time the plugin inside a plain `java` process: `python -m scripts.benchmark_plugin [DATA]`.
-
-Run it on a quiet machine. It needs `javac`.
-"""
+"""Timings of the plugin inside a plain `java` process. They need `javac`."""
 
 import os
 import re
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from wekabridge.data.sources import locate
-from wekabridge.files import PathLike
 from wekabridge.jvm.runtime import JARS, java_command, weka_jars
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.package import install
@@ -26,44 +21,34 @@ _WITH_A_REFERENCE = (
     "MarginBoost",
     "MarginBoost -W J48",
     "AdaCost",
-    "AdaCost -W J48",
     "CSB -I 5",
-    "CSB -W J48",
 )
 
 
-def cross_validation_seconds(scheme: str, data: PathLike = DATA, seconds: float = 6) -> float:
-    """The median time of a warm 10-fold run in Weka. DATA is an ARFF file or a bundled name.
-
-    It warms up for about `seconds`, or one run if that is longer, and measures for as long again.
-    """
-    return _times("folds", data, seconds, [_in_full(scheme)])[0]
-
-
-def folds(data: PathLike = DATA) -> Iterator[list[str]]:
+def folds() -> Iterator[list[str]]:
     yield ["Scheme", "Plugin", "Java reference", "Plugin / reference"]
     for scheme in _WITH_A_REFERENCE:
         pair = [_in_full(scheme), _in_full(scheme, "weka.classifiers.reference")]
-        ours, java = _times("folds", data, 12, pair)
+        ours, java = _times("folds", 6, pair)
         yield [f"`{scheme}`", f"{ours:.2f} s", f"{java:.2f} s", f"{ours / java:.2f}"]
 
 
-def single_rows(data: PathLike = DATA) -> Iterator[list[str]]:
+def single_rows() -> Iterator[list[str]]:
     yield ["Scheme", "One row"]
-    for scheme in SCHEMES:
-        (seconds,) = _times("row", data, 1.5, [_in_full(scheme.name)])
-        yield [f"`{scheme.name}`", f"{seconds * 1000:.2f} ms"]
+    for scheme in [*(scheme.name for scheme in SCHEMES), "BalancedBagging -W ScikitLearner"]:
+        (seconds,) = _times("row", 1, [_in_full(scheme)])
+        yield [f"`{scheme}`", f"{seconds * 1000:.2f} ms"]
 
 
 def _in_full(scheme: str, package: str = PACKAGE) -> str:
     return parse_scheme(scheme).to_scheme(package)
 
 
-def _times(kind: str, data: PathLike, seconds: float, schemes: list[str]) -> list[float]:
+def _times(kind: str, seconds: float, schemes: list[str]) -> list[float]:
     home = _home().name
     java = java_command(JARS / "reference.jar", Path(home, "classes"))
     done = subprocess.run(
-        [*java, "PluginTimer", kind, str(locate(data)), str(seconds), *schemes],
+        [*java, "PluginTimer", kind, str(locate(DATA)), str(seconds), *schemes],
         env=os.environ | {"WEKA_HOME": home},
         capture_output=True,
         text=True,
@@ -81,9 +66,3 @@ def _home() -> tempfile.TemporaryDirectory[str]:
     source, classes = Path(__file__).with_name("PluginTimer.java"), Path(home.name, "classes")
     subprocess.run(["javac", "-cp", class_path, "-d", classes, source], check=True)
     return home
-
-
-if __name__ == "__main__":
-    for table in (folds, single_rows):
-        for row in table(*sys.argv[1:2]):
-            print(*row, sep="\t", flush=True)
