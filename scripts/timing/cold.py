@@ -131,9 +131,7 @@ def _peer(scheme: str) -> list[str]:
 def _weka(name: str, *options: str, before: Words) -> Words:
     java = runtime.java_command(runtime.JARS / "reference.jar")
     full = name if "." in name else f"weka.classifiers.meta.{name}"
-    # weka.Run also loads the packages, which only the plugin needs.
-    main = ["weka.Run", "-no-scan", full] if name.startswith(PACKAGE) else [full]
-    return [*java, *main, *before, *options]
+    return [*java, "weka.Run", "-no-scan", full, *before, *options]
 
 
 @cache

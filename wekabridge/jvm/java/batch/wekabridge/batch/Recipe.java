@@ -36,10 +36,11 @@ public final class Recipe {
 
   /** Null if no classifier has that name, full or short. */
   public static Recipe of(String name, String[] options) throws Exception {
-    if (!name.startsWith("weka.classifiers.") || options.length > 0 || find(name) == null) {
+    Class<? extends Classifier> type = inUsualPlaces(name);
+    if (type == null || options.length > 0) {
       Packages.load();
     }
-    Class<? extends Classifier> type = find(name);
+    type = type == null ? find(name) : type;
     return type == null ? null : new Recipe(type, options);
   }
 
@@ -91,6 +92,15 @@ public final class Recipe {
     } else if (width <= 64) {
       kernel.setCacheSize(NO_CACHE);
     }
+  }
+
+  /** Spares Weka's search of every jar, which takes as long as starting Java. */
+  private static Class<? extends Classifier> inUsualPlaces(String name) {
+    Class<? extends Classifier> type = load(name);
+    for (String folder : new String[] {"trees", "functions", "bayes", "lazy", "rules", "meta"}) {
+      type = type == null ? load("weka.classifiers." + folder + "." + name) : type;
+    }
+    return type;
   }
 
   private static Class<? extends Classifier> find(String name) {
