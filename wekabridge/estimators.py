@@ -12,16 +12,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from wekabridge import parallel, schemes
-from wekabridge.data.align import inputs_like
-from wekabridge.data.dataset import Attribute, Dataset, Floats, Ints
-from wekabridge.data.frames import from_frame
-from wekabridge.data.table import Header, Table
+from wekabridge.data.dataset import Dataset, Floats, Ints
+from wekabridge.data.table import Table
 from wekabridge.errors import InputError
+from wekabridge.estimator_inputs import prediction_inputs, row_weights, training_table
 from wekabridge.files import PathLike
 from wekabridge.fitted import Fitted, fit
 from wekabridge.learners.base import Learner, as_learner
@@ -45,9 +43,9 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
                 raise InputError("a Dataset brings its own class column: call fit(data), without y")
             table = Table.of(X)
         else:
-            table, python = self._table(X, y)
+            table, python = training_table(self, X, y)
         if sample_weight is not None:
-            table = replace(table, weights=table.weights * _weights(sample_weight, len(table)))
+            table = replace(table, weights=table.weights * row_weights(sample_weight, len(table)))
         return self.adopt(replace(fit(self, table), python=python))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -92,53 +90,11 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
         tags.input_tags.allow_nan = True
         return tags
 
-    def _table(self, X: Any, y: Any) -> tuple[Table, dict[str, Any]]:
-        validate_data(self, X, y, skip_check_array=True)
-        named = hasattr(self, "feature_names_in_")
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_classification_targets(y)
-        classes, codes = np.unique(y, return_inverse=True)
-        if hasattr(X, "iloc"):
-            names = list(X.columns) if named else _numbered(X.shape[1])
-            data = from_frame(X, names)
-            attributes, inputs = data.columns, data.matrix
-        else:
-            inputs = self._numbers(X)
-            names = list(self.feature_names_in_) if named else _numbered(inputs.shape[1])
-            attributes = tuple(map(Attribute, names))
-        check_consistent_length(inputs, y)
-        name = "class" if "class" not in names else max(names, key=len) + "_"
-        header = Header(attributes, Attribute(name, "nominal", tuple(map(str, classes))))
-        python = {"classes": classes.tolist(), "dtype": classes.dtype.str, "named": named}
-        return Table(header, inputs, codes.astype(np.int32), np.ones(len(y))), python
-
     def _prediction(self, X: Any, model: Model | None = None) -> Prediction:
         check_is_fitted(self)
         header = self.fitted_.header
         with parallel.using(self.n_jobs):
-            return (model or self.fitted_.model).predict(header, self._inputs(X, header))
-
-    def _inputs(self, X: Any, header: Header) -> Floats:
-        if isinstance(X, Dataset):
-            return inputs_like(header, X)
-        if hasattr(X, "iloc") and not self.fitted_.python:
-            return inputs_like(header, from_frame(X, [str(name) for name in X.columns]))
-        if hasattr(X, "iloc"):
-            validate_data(self, X, reset=False, skip_check_array=True)
-            return inputs_like(header, from_frame(X, header.names))
-        inputs = self._numbers(X, min_rows=0)
-        validate_data(self, X, reset=False, skip_check_array=True)
-        _check_codes(header, inputs, by_label=bool(self.fitted_.python))
-        return inputs
-
-    def _numbers(self, X: Any, min_rows: int = 1) -> Floats:
-        return check_array(
-            X,
-            dtype=np.float64,
-            ensure_all_finite="allow-nan",
-            ensure_min_samples=min_rows,
-            estimator=self,
-        )
+            return (model or self.fitted_.model).predict(header, prediction_inputs(self, X))
 
 
 class RiskEstimator(Estimator):
@@ -245,24 +201,3 @@ def load_model(path: PathLike) -> Estimator:
     estimator = schemes.parse_unchecked(fitted.scheme, ESTIMATORS)
     assert isinstance(estimator, Estimator)
     return estimator.adopt(fitted)
-
-
-def _numbered(count: int) -> list[str]:
-    return [f"x{j}" for j in range(count)]
-
-
-def _weights(sample_weight: Any, count: int) -> Floats:
-    weights = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
-    if weights.shape != (count,):
-        raise InputError(f"sample_weight has shape {weights.shape}, but there are {count} rows")
-    return weights
-
-
-def _check_codes(header: Header, X: Floats, *, by_label: bool) -> None:
-    """In an array, a nominal cell is a label's index, as in `Dataset.X`."""
-    for j in np.flatnonzero(header.label_counts):
-        name, cells = header.names[j], X[:, j]
-        if by_label:
-            raise InputError(f"column {name!r} was fitted as a category: predict on a DataFrame")
-        if not np.isin(cells[~np.isnan(cells)], np.arange(header.label_counts[j])).all():
-            raise InputError(f"column {name!r} is nominal: its cells must be indices of its labels")

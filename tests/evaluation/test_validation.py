@@ -190,9 +190,8 @@ def test_either_a_label_or_a_probability_is_a_disagreement():
 def test_native_scores_are_in_the_order_of_the_rows():
     table = Table.of(cohort((40, 25, 15), shift=50, unlabelled=4))
     known = table.y >= 0
-    for run in (native.cross_validate("J48", table, 7, 3), native.train_and_score("J48", table)):
-        assert (run.scores.argmax(axis=1) == table.y)[known].mean() > 0.9
-    assert native.train_and_score("J48", table, table.X[:0]).scores.shape == (0, 3)
+    scores = native.cross_validate("J48", table, 7, 3).scores
+    assert (scores.argmax(axis=1) == table.y)[known].mean() > 0.9
 
 
 def test_native_refuses_what_weka_refuses():

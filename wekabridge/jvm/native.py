@@ -6,12 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekabridge.data.dataset import Attribute, Floats, Ints
-from wekabridge.data.table import NO_CLASS, Header, Table
+from wekabridge.data.table import Header, Table
 from wekabridge.jvm.batch import java_table, recipe
 from wekabridge.jvm.runtime import java_array, java_class, java_errors
 from wekabridge.quoting import split_words
-
-_REFUSED = "Weka cannot run the scheme"
 
 
 class NativeRun(NamedTuple):
@@ -23,7 +21,7 @@ class NativeRun(NamedTuple):
 
 def cross_validate(scheme: str, table: Table, folds: int = 10, seed: int = 1) -> NativeRun:
     """Each row's out-of-fold distribution under Weka's `Evaluation.crossValidateModel`."""
-    with java_errors(_REFUSED):
+    with java_errors("Weka cannot run the scheme"):
         classifier, data = _classifier(scheme), _instances(table)
         start = perf_counter()
         evaluation = java_class("weka.classifiers.Evaluation")(data)
@@ -32,20 +30,6 @@ def cross_validate(scheme: str, table: Table, folds: int = 10, seed: int = 1) ->
         scores = np.empty((len(table), table.header.n_classes))
         scores[_test_order(table, folds, seed)] = _distributions(evaluation)
     return NativeRun(scores, seconds)
-
-
-def train_and_score(scheme: str, table: Table, X: Floats | None = None) -> NativeRun:
-    """Build the classifier on the table, and score the rows `X`, by default the table's own."""
-    X = table.X if X is None else X
-    unknown = Table(table.header, X, np.full(len(X), NO_CLASS), np.ones(len(X)))
-    with java_errors(_REFUSED):
-        classifier, data, test = _classifier(scheme), _instances(table), _instances(unknown)
-        evaluation = java_class("weka.classifiers.Evaluation")(data)
-        start = perf_counter()
-        classifier.buildClassifier(data)
-        evaluation.evaluateModel(classifier, test)
-        seconds = perf_counter() - start
-        return NativeRun(_distributions(evaluation), seconds)
 
 
 def _classifier(scheme: str) -> Any:
@@ -63,7 +47,7 @@ def _random(seed: int) -> Any:
 
 
 def _distributions(evaluation: Any) -> Floats:
-    predictions = evaluation.predictions() or []
+    predictions = evaluation.predictions()
     scores = np.array([np.array(prediction.distribution()) for prediction in predictions])
     return scores.reshape(-1, evaluation.getHeader().numClasses())
 
