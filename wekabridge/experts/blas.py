@@ -4,7 +4,9 @@ Experts and folds already run side by side. BLAS's own threads would compete wit
 `n_jobs`, and make the last digits depend on the number of cores.
 """
 
+import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from threading import Lock
@@ -21,7 +23,7 @@ def single_threaded() -> Iterator[None]:
     global _callers
     with _lock:
         if not _callers:
-            _limit.enter_context(_libraries().limit(limits=1))
+            _keeper(os.getpid()).submit(_set_limit).result()
         _callers += 1
     try:
         yield
@@ -29,7 +31,17 @@ def single_threaded() -> Iterator[None]:
         with _lock:
             _callers -= 1
             if not _callers:
-                _limit.close()
+                _keeper(os.getpid()).submit(_limit.close).result()
+
+
+def _set_limit() -> None:
+    _limit.enter_context(_libraries().limit(limits=1))
+
+
+@cache
+def _keeper(process: int) -> ThreadPoolExecutor:
+    """threadpoolctl lets only the thread that set a limit lift it. A fork needs its own."""
+    return ThreadPoolExecutor(1, thread_name_prefix="wekabridge-blas")
 
 
 @cache
