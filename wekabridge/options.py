@@ -118,6 +118,12 @@ class Option:
         if not unset and not self.kind.accepts(value):
             raise self.refusal(scheme, value)
 
+    def parse(self, scheme: str, text: str) -> Any:
+        try:
+            return self.kind.parse(text)
+        except ValueError:
+            raise self.refusal(scheme, text) from None
+
     def refusal(self, scheme: str, value: Any) -> InputError:
         label = self.flag if self.flag[1:] == self.name else f"{self.flag} ({self.name})"
         given = " ".join(repr(value).split())

@@ -104,7 +104,7 @@ def _build(cls: type[Learner], words: list[str], classes: Classes) -> Learner:
             rest = base_options if flag == "-W" else []
             values[option.name] = _parse(split_words(text) + rest, classes)
         else:
-            values[option.name] = _value(cls.name, option, text)
+            values[option.name] = True if isinstance(kind, Switch) else option.parse(cls.name, text)
     return cls(**values)
 
 
@@ -125,10 +125,3 @@ def _pairs(
             raise InputError(f"{name}: {flag} needs a value")
         pairs.append((flag, text))
     return pairs, list(rest)
-
-
-def _value(name: str, option: Option, text: str) -> Any:
-    try:
-        return True if isinstance(option.kind, Switch) else option.kind.parse(text)
-    except ValueError:
-        raise option.refusal(name, text) from None

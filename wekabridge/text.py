@@ -1,5 +1,6 @@
 """Plain-text layout."""
 
+import math
 from collections.abc import Sequence
 
 
@@ -15,6 +16,11 @@ def grid(rows: Sequence[Sequence[object]], *, indent: int = 0, left: int = 1) ->
         for row in cells
     ]
     return "\n".join((" " * indent + line).rstrip() for line in lines)
+
+
+def decimals(value: float, places: int = 3) -> str:
+    """An undefined value is "?", as in Weka."""
+    return "?" if math.isnan(value) else f"{value:.{places}f}"
 
 
 def counted(count: int, noun: str) -> str:

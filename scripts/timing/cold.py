@@ -17,6 +17,7 @@ import psutil
 from scripts.timing.inputs import generated
 from scripts.timing.warm import COMMITTEE, Rows
 from wekabridge.data.sources import locate, write_data
+from wekabridge.evaluation.validation import REFERENCE_PACKAGE
 from wekabridge.jvm import runtime
 from wekabridge.learners.base import PACKAGE
 from wekabridge.quoting import split_words
@@ -125,7 +126,7 @@ def _peer(scheme: str) -> list[str]:
     if name in _WEKAS_OWN:
         return split_words(_WEKAS_OWN[name])
     has_twin = name not in ("Calibrated", "AutoRouter")
-    return parse_scheme(scheme).words("weka.classifiers.reference") if has_twin else []
+    return parse_scheme(scheme).words(REFERENCE_PACKAGE) if has_twin else []
 
 
 def _weka(name: str, *options: str, before: Words) -> Words:

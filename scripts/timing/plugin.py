@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from wekabridge.data.sources import locate
+from wekabridge.evaluation.validation import REFERENCE_PACKAGE
 from wekabridge.jvm.runtime import JARS, java_command, weka_jars
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.package import install
@@ -28,7 +29,7 @@ _WITH_A_REFERENCE = (
 def folds() -> Iterator[list[str]]:
     yield ["Scheme", "Plugin", "Java reference", "Plugin / reference"]
     for scheme in _WITH_A_REFERENCE:
-        pair = [_in_full(scheme), _in_full(scheme, "weka.classifiers.reference")]
+        pair = [_in_full(scheme), _in_full(scheme, REFERENCE_PACKAGE)]
         ours, java = _times("folds", 6, pair)
         yield [f"`{scheme}`", f"{ours:.2f} s", f"{java:.2f} s", f"{ours / java:.2f}"]
 

@@ -13,6 +13,7 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import read_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
+from wekabridge.evaluation.validation import REFERENCE_PACKAGE
 from wekabridge.jvm import batch, native
 from wekabridge.schemes import parse_scheme
 
@@ -67,7 +68,7 @@ def schemes() -> Rows:
         ours, bare = side_by_side(works, 3)
         versus = ["", ""]
         if scheme not in others:
-            twin = parse_scheme(scheme).to_scheme("weka.classifiers.reference")
+            twin = parse_scheme(scheme).to_scheme(REFERENCE_PACKAGE)
             java = _warm_once(partial(native.cross_validate, twin, Table.of(data)))
             versus = [f"{java:.2f} s", f"{java / ours:.1f}"]
         yield [f"`{scheme}`", f"{ours:.2f} s", *versus, f"{bare:.2f} s", f"{bare / ours:.0%}"]

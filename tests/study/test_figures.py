@@ -14,7 +14,7 @@ either_order = pytest.mark.parametrize("counts", [(100, 25), (25, 100)])
 def test_the_area_under_a_curve_is_wekas(counts):
     data = Cohort.of(cohort(counts, weighted=True, unlabelled=3), __file__)
     ((run,),) = run_trials(Design(folds=3).jobs(data, ["J48"], []), cache=None).values()
-    false, true = roc_curve(data, run)
+    false, true = roc_curve(run)
     assert np.trapezoid(true, false) == pytest.approx(run.result.auc)
 
 

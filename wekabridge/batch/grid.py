@@ -142,10 +142,7 @@ def _with(learner: Learner, place: Place, text: str) -> Learner:
     elif isinstance(option.kind, Switch):
         value = _TRUTH.get(text.lower(), text)
     else:
-        try:
-            value = option.kind.parse(text)
-        except ValueError:
-            raise option.refusal(learner.name, text) from None
+        value = option.parse(learner.name, text)
     return replace(learner, **{name: value})
 
 

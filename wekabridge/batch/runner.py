@@ -53,8 +53,12 @@ class Run:
     fold: Ints
 
     @cached_property
+    def classes_by_rarity(self) -> list[int]:
+        return Sample.of(self.job.table).classes_by_rarity
+
+    @property
     def rare_class(self) -> int:
-        return Sample.of(self.job.table).rare_class
+        return self.classes_by_rarity[0]
 
     @cached_property
     def result(self) -> Result:

@@ -7,7 +7,7 @@ from typing import Any
 from wekabridge.batch.experiment import Entry, Experiment
 from wekabridge.batch.standings import Pair, Standings
 from wekabridge.evaluation.significance import MEASURES
-from wekabridge.pages.page import decimals
+from wekabridge.text import decimals
 
 Rows = Iterator[list[Any]]
 TITLES = {

@@ -13,7 +13,7 @@ from wekabridge.evaluation.validation import (
     validate,
 )
 from wekabridge.schemes import parse_scheme
-from wekabridge.text import counted, grid
+from wekabridge.text import counted, decimals, grid
 
 _HEADINGS = (
     ["Python", "Java", "labels", "largest", "Python", "Java", ""],
@@ -78,4 +78,4 @@ def _cells(one: Validation) -> list[object]:
 
 
 def _recalls(result: Result) -> str:
-    return " ".join(f"{recall:.3f}".replace("nan", "?") for recall in result.recall)
+    return " ".join(map(decimals, result.recall))

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.date_format import ISO_PATTERNS
 from wekabridge.errors import InputError
-
-ISO_DATE = "yyyy-MM-dd'T'HH:mm:ss"
 
 
 def from_frame(frame: Any, names: list[str]) -> Dataset:
@@ -26,7 +25,7 @@ def _column(name: str, series: Any) -> tuple[Attribute, Floats]:
     if pd.api.types.is_datetime64_any_dtype(series):
         since = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
         cells = (since / pd.Timedelta(milliseconds=1)).to_numpy(float, na_value=np.nan)
-        return Attribute(name, "date", format=ISO_DATE), cells
+        return Attribute(name, "date", format=ISO_PATTERNS[1]), cells
     # A gap turns a column of booleans into objects, and must not turn it nominal.
     if pd.api.types.is_numeric_dtype(series) or pd.api.types.infer_dtype(series) == "boolean":
         return Attribute(name), series.to_numpy(float, na_value=np.nan)

@@ -7,6 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekabridge.data.dataset import Attribute, Dataset, Floats, Ints
 from wekabridge.errors import InputError
@@ -78,6 +79,11 @@ class Table:
         if self.origin is not None:
             content.update(self.origin.astype(np.int32).data)
         return content.hexdigest()
+
+
+def usable(y: Ints, weights: Floats) -> NDArray[np.bool_]:
+    """Which rows have a class and a weight."""
+    return (y != NO_CLASS) & (weights > 0)
 
 
 def class_codes(column: Floats) -> Ints:

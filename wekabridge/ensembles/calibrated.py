@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.data.dataset import Floats, Ints
-from wekabridge.data.table import NO_CLASS, Header
+from wekabridge.data.table import Header, usable
 from wekabridge.ensembles.base import Ensemble, folds_option, learner_option
 from wekabridge.ensembles.router import inner_folds
 from wekabridge.learners.base import Learner
@@ -21,6 +21,7 @@ from wekabridge.learners.model import (
     softmax,
 )
 from wekabridge.learners.sample import Sample
+from wekabridge.newton import minimise
 from wekabridge.parallel import pmap
 from wekabridge.randomness import total
 from wekabridge.sampling.folds import Fold, pooled
@@ -30,7 +31,6 @@ from wekabridge.text import grid
 _OFFSETS = (1e-4, 1e-3, 1e-2, 1e-1, 1.0)
 #: The log-likelihood that one more parameter gains by chance, 19 times in 20.
 _EVIDENCE = 1.92
-_NEWTON_STEPS = 100
 _DRIFT_STEPS = 30
 _SEEN_ROWS = 1000
 
@@ -80,7 +80,7 @@ class Calibrated(Ensemble):
         )
 
     def _fit(self, sample: Sample) -> Model:
-        learner, known = self.base_learner, (sample.y != NO_CLASS) & (sample.w > 0)
+        learner, known = self.base_learner, usable(sample.y, sample.w)
         folds = inner_folds(sample, self.folds)
         held_out, seen = zip(*pmap(partial(_fold_scores, learner, sample), folds), strict=True)
         scores = pooled(folds, list(held_out)).scores[known]
@@ -139,19 +139,18 @@ def _fit_map(logs: Floats, targets: Floats) -> tuple[float, Floats]:
         risks = softmax(theta[0] * logs + theta[1:])
         return float(-(targets * np.log(risks + 1e-300)).sum())
 
-    flat = theta = np.concatenate([[0.0], np.log(totals / totals.sum())])
-    current = loss(theta)
-    for _ in range(_NEWTON_STEPS):
-        step = _newton_step(logs, targets, sizes, softmax(theta[0] * logs + theta[1:]))
-        while (tried := loss(theta - step)) > current and np.abs(step).max() > 1e-12:
-            step = step / 2
-        theta, gain, current = theta - step, current - tried, tried
-        if gain < 1e-9:
-            break
-    return (current, theta) if theta[0] > 0 else (loss(flat), flat)
+    def derivatives(theta: Floats) -> tuple[Floats, Floats]:
+        return _derivatives(logs, targets, sizes, softmax(theta[0] * logs + theta[1:]))
+
+    flat = np.concatenate([[0.0], np.log(totals / totals.sum())])
+    theta, _ = minimise(loss, derivatives, flat, tolerance=1e-9)
+    theta = theta if theta[0] > 0 else flat
+    return loss(theta), theta
 
 
-def _newton_step(logs: Floats, targets: Floats, sizes: Floats, risks: Floats) -> Floats:
+def _derivatives(
+    logs: Floats, targets: Floats, sizes: Floats, risks: Floats
+) -> tuple[Floats, Floats]:
     expected = sizes[:, None] * risks
     centred = logs - total(risks * logs)[:, None]
     gradient = np.concatenate([[((expected - targets) * logs).sum()], (expected - targets).sum(0)])
@@ -160,4 +159,4 @@ def _newton_step(logs: Floats, targets: Floats, sizes: Floats, risks: Floats) ->
     hessian[0, 1:] = hessian[1:, 0] = (expected * centred).sum(axis=0)
     hessian[1:, 1:] = np.diag(expected.sum(axis=0)) - expected.T @ risks
     # Adding the same to every intercept changes nothing, so the Hessian alone is singular.
-    return np.linalg.solve(hessian + 1e-8 * np.eye(len(gradient)), gradient)
+    return gradient, hessian + 1e-8 * np.eye(len(gradient))

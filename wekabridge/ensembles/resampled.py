@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.data.dataset import Dataset, Ints
-from wekabridge.data.table import NO_CLASS, Header
+from wekabridge.data.table import Header, usable
 from wekabridge.ensembles.base import Ensemble, learner_option, ratio_option
 from wekabridge.learners.model import Model, Wrapping, section
 from wekabridge.learners.sample import Sample
@@ -64,7 +64,7 @@ def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
     """
     chosen = scheme.resample(replace(sample.labelled(), seed=scheme.random_state or 0))
     real = chosen.origin >= 0
-    unusable = np.flatnonzero((sample.y == NO_CLASS) | (sample.w == 0))
+    unusable = np.flatnonzero(~usable(sample.y, sample.w))
     kept = data.take(np.sort(np.concatenate([chosen.origin[real], unusable])))
     new = chosen.take(~real)
     cells = np.full((len(new), len(data.columns)), np.nan)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekabridge.data.dataset import Attribute, Floats, Ints
-from wekabridge.data.table import NO_CLASS, Table
+from wekabridge.data.table import Table, usable
 from wekabridge.errors import notice
 from wekabridge.learners.sample import Sample
 
@@ -47,12 +47,12 @@ def notice_leaks(table: Table) -> list[str]:
     classes = Sample.of(table).classes_by_rarity
     if len(classes) < 2:
         return []
-    usable = (table.y != NO_CLASS) & (table.weights > 0)
+    known = usable(table.y, table.weights)
     rare = table.y == classes[0]
-    sides = [np.flatnonzero(usable & side) for side in (rare, ~rare)]
+    sides = [np.flatnonzero(known & side) for side in (rare, ~rare)]
     if min(map(len, sides)) < _LEAST_ROWS:
         return []
-    prevalence = len(sides[0]) / usable.sum()
+    prevalence = len(sides[0]) / known.sum()
     rows = np.concatenate([_some(side) for side in sides])
     event, label = rare[rows], table.header.classes[classes[0]]
     messages = []

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekabridge.data.dataset import Floats
-from wekabridge.data.table import NO_CLASS
+from wekabridge.data.table import usable
 from wekabridge.ensembles.auto_router import AutoRouter
 from wekabridge.ensembles.calibrated import Calibrated
 from wekabridge.evaluation.intervals import share_interval
@@ -36,7 +36,7 @@ class Forecast:
     def of(cls, result: Result, by_class: Floats) -> Forecast:
         """`by_class` is the result's scores or its risks."""
         rare = result.classes.index(result.rare_class)
-        rows = (result.y != NO_CLASS) & (result.weights > 0)
+        rows = usable(result.y, result.weights)
         weights = result.weights[rows]
         return cls(by_class[rows, rare], result.y[rows] == rare, weights / weights.sum())
 

@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekabridge.data.dataset import Floats
-from wekabridge.data.table import NO_CLASS
+from wekabridge.data.table import usable
 from wekabridge.jvm.evaluation import weka_measures
-from wekabridge.learners.sample import Sample
 
 if TYPE_CHECKING:
     from wekabridge.batch.runner import Run
@@ -91,7 +90,7 @@ def _by_name(rows: list[dict[str, float]]) -> dict[str, Floats]:
 
 def _of_rows(run: Run, among: NDArray[np.bool_]) -> dict[str, float]:
     table, rare = run.job.table, run.rare_class
-    rows = among & (table.y != NO_CLASS) & (table.weights > 0)
+    rows = among & usable(table.y, table.weights)
     if not rows.any():
         return {}
     scores = run.prediction.scores[rows]
@@ -99,7 +98,7 @@ def _of_rows(run: Run, among: NDArray[np.bool_]) -> dict[str, float]:
     confusion = found["confusion"]
     true, called, hits = confusion.sum(axis=1), confusion.sum(axis=0), confusion[rare, rare]
     others = np.arange(len(true)) != rare
-    present = sorted(Sample.of(table).classes_by_rarity)
+    present = sorted(run.classes_by_rarity)
     with np.errstate(invalid="ignore"):
         recalls = confusion.diagonal() / true
         return {

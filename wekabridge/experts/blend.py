@@ -8,9 +8,9 @@ import numpy as np
 
 from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header
-from wekabridge.experts.newton import minimise
 from wekabridge.learners.model import Model, normalised, softmax
 from wekabridge.learners.sample import Sample
+from wekabridge.newton import minimise
 from wekabridge.text import grid
 
 #: Precisions of the prior: that the experts deserve equal trust, and that the trust sums to 1.

@@ -6,8 +6,8 @@ import numpy as np
 
 from wekabridge.data.dataset import Floats
 from wekabridge.experts.base import log_loss, prior_log_odds, sigmoid
-from wekabridge.experts.newton import minimise
 from wekabridge.learners.sample import Sample
+from wekabridge.newton import minimise
 
 #: Prior variances of the log-odds, from a faint signal to classes that separate.
 _VARIANCES = (0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000)

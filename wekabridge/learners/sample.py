@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekabridge.data.dataset import Floats, Ints
-from wekabridge.data.table import NO_CLASS, Header, Table
+from wekabridge.data.table import Header, Table, usable
 from wekabridge.randomness import JavaRandom, Urn, total
 
 
@@ -88,10 +88,8 @@ class Sample:
 
     def labelled(self) -> Sample:
         """Without the rows that have no class or no weight."""
-        usable = self.y != NO_CLASS
-        if self.weights is not None:
-            usable &= self.weights > 0
-        return self if usable.all() else self.take(usable)
+        kept = usable(self.y, self.w)
+        return self if kept.all() else self.take(kept)
 
     def seeded(self, seed: int) -> Sample:
         return Sample(self.table, self.rows, self.weights, self.labels, seed, reseeds=True)

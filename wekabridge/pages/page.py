@@ -4,7 +4,6 @@ A page's template lies in `templates/` beside the module that fills it. It exten
 fills the block `content`, and may import the macros `table` and `figure` from "parts.html".
 """
 
-import math
 from base64 import b64encode
 from functools import cache
 from typing import Any
@@ -12,17 +11,13 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from wekabridge.files import PathLike, write_text
+from wekabridge.text import decimals
 from wekabridge.version import __version__
 
 
 def write_page(path: PathLike, package: str, template: str, title: str, **values: Any) -> None:
     """Fill `package`'s template. Every value is escaped, so users' text stays text."""
     write_text(path, _environment(package).get_template(template).render(title=title, **values))
-
-
-def decimals(value: float, places: int = 3) -> str:
-    """An undefined value is "?", as in Weka."""
-    return "?" if math.isnan(value) else f"{value:.{places}f}"
 
 
 @cache

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 
 from wekabridge.batch.runner import Run
 from wekabridge.data.dataset import Floats
+from wekabridge.evaluation.risk import Forecast
 from wekabridge.pages.figures import COLOURS, GREY, image, new_figure
 from wekabridge.study.claims import EXPERTS, family
-from wekabridge.study.cohort import Cohort
 from wekabridge.study.study import Study
 
 _BLUE, _RED, _GREEN = COLOURS[:3]
@@ -125,17 +125,14 @@ def _roc(study: Study) -> Figure:
     for place, (share, scheme) in enumerate(study.cohort.recipes.trees_by_share().items()):
         run = study.trials[scheme][0]
         words = f"{share:.0%}" if place else f"{share:.1%}, as given"
-        axes.plot(*roc_curve(study.cohort, run), label=f"{words}: AUC {run.result.auc:.3f}")
+        axes.plot(
+            *roc_curve(run),
+            label=f"{words}: AUC {run.result.auc:.3f}",
+        )
     axes.set(xlabel="False alarm rate", ylabel="Recall of events")
     axes.legend(title="Events in training", loc="lower right", fontsize=9)
     return figure
 
 
-def roc_curve(cohort: Cohort, run: Run) -> tuple[Floats, Floats]:
-    """False and true alarm rates, as the threshold on the event's score falls."""
-    table = cohort.table
-    _, level = np.unique(-run.prediction.scores[:, cohort.event], return_inverse=True)
-    false, true = (
-        np.bincount(level + 1, table.weights * (table.y == side)).cumsum() for side in cohort.sides
-    )
-    return false / false[-1], true / true[-1]
+def roc_curve(run: Run) -> tuple[Floats, Floats]:
+    return Forecast.of(run.result, run.prediction.scores).roc()

@@ -3,13 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 
-from wekabridge.pages.page import decimals
 from wekabridge.study import published
 from wekabridge.study.claims import BASELINE, Judged
 from wekabridge.study.study import ERRORS, Study
 from wekabridge.study.tables import inside_counts
 from wekabridge.study.traits import Trait
-from wekabridge.text import counted, grid
+from wekabridge.text import counted, decimals, grid
 
 _WIDTH = 96
 
