@@ -7,7 +7,7 @@ import argparse
 import warnings
 
 from scripts.timing import cold, plugin, warm
-from wekabridge.errors import Notice
+from wekabridge.support.errors import Notice
 
 PARTS = {
     "committee": warm.committee,

@@ -22,14 +22,15 @@ from sklearn.metrics import average_precision_score, recall_score, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 import wekabridge as wb
-from wekabridge.data.dataset import Dataset, Floats
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Header, Table
-from wekabridge.experts.base import Odds, Opinion, prior_log_odds
-from wekabridge.files import atomic_write
 from wekabridge.learners.encoding import filled, medians, one_hot
 from wekabridge.learners.model import Model
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.folds import out_of_fold, stratified_folds
+from wekabridge.sampling.splits import out_of_fold, stratified_folds
+from wekabridge.schemes.auto_router.base import Odds, Opinion, prior_log_odds
+from wekabridge.support.files import atomic_write
+from wekabridge.support.types import Floats
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from scripts import suite

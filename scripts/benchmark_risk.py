@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekabridge.batch.runner import Failure, Job, Run, cross_validate_all
 from wekabridge.data.sources import read_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.risk import Forecast, with_risks
-from wekabridge.schemes import SCHEMES, parse_scheme
+from wekabridge.evaluation.runner import Failure, Job, Run, cross_validate_all
+from wekabridge.schemes.registry import SCHEMES, parse_scheme
 
 COHORTS = ("smart", "framingham")
 #: Calibrated is what wraps the others.

@@ -14,13 +14,13 @@ from time import perf_counter
 import numpy as np
 
 from wekabridge.data.sources import read_data
-from wekabridge.errors import Notice
-from wekabridge.evaluation.validation import TOLERANCE, twin_of
+from wekabridge.evaluation.validation import TOLERANCE, cross_validate_in_weka, twin_of
 from wekabridge.jvm import native
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
 from wekabridge.study import published
 from wekabridge.study.cohort import STAND_IN, Cohort
 from wekabridge.study.trials import Design, Trials, run_trials
+from wekabridge.support.errors import Notice
 
 
 def ours(cohort: Cohort, schemes: list[str], folds: int) -> tuple[float, Trials]:
@@ -30,7 +30,7 @@ def ours(cohort: Cohort, schemes: list[str], folds: int) -> tuple[float, Trials]
 
 
 def reference(cohort: Cohort, scheme: str, folds: int) -> native.NativeRun:
-    return native.cross_validate(twin_of(parse_scheme(scheme)), cohort.table, folds)
+    return cross_validate_in_weka(twin_of(parse_scheme(scheme)), cohort.table, folds)
 
 
 def main(argv: list[str]) -> int:

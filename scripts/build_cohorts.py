@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from SurvSet.data import SurvLoader
 
-from wekabridge.data.arff_writer import write_arff
-from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.arff.writer import write_arff
+from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.support.types import Floats
 
 NO_YES = {"0": "no", "1": "yes"}
 HABIT = {"1": "never", "2": "former", "3": "current"}

@@ -8,9 +8,9 @@ import zipfile
 from hashlib import sha256
 from pathlib import Path
 
-from wekabridge.files import atomic_write
 from wekabridge.jvm.runtime import JARS, weka_jars
 from wekabridge.plugin.java_classes import java_classes
+from wekabridge.support.files import atomic_write
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = {

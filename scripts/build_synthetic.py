@@ -9,8 +9,9 @@ import numpy as np
 from numpy.random import RandomState  # its streams are frozen, unlike Generator's
 from scipy.stats import truncnorm
 
-from wekabridge.data.arff_writer import write_arff
-from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.arff.writer import write_arff
+from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.support.types import Floats
 
 ROWS, EVENTS, SEED = 2229, 107, 2002
 ECG = ("ecg_1", "ecg_2", "ecg_3")

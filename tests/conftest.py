@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from wekabridge.cli.main import main
-from wekabridge.errors import Notice
+from wekabridge.support.errors import Notice
 
 
 def pytest_configure(config):

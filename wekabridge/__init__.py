@@ -6,15 +6,15 @@ Names load when they are first used, so importing this starts neither Java nor s
 from importlib import import_module
 from typing import Any
 
-from wekabridge.version import __version__ as __version__
+from wekabridge.support.version import __version__ as __version__
 
 _MODULES = {
-    "data.arff_reader": "read_arff",
-    "data.arff_writer": "write_arff",
+    "data.arff.reader": "read_arff",
+    "data.arff.writer": "write_arff",
     "data.dataset": "Attribute Dataset",
     "data.sources": "read_data write_data",
-    "errors": "InputError Notice SetupError",
-    "estimators": (
+    "support.errors": "InputError Notice SetupError",
+    "api.estimators": (
         "AdaCost AutoRouter BalancedBagging CSB Calibrated ClusteredSampling J48 MarginBoost "
         "MetaCost MinimumRisk Resampled Router SMO ScikitLearner WekaClassifier "
         "from_scheme to_scheme save_model load_model"
@@ -22,7 +22,7 @@ _MODULES = {
     "evaluation.cross_validation": "evaluate",
     "evaluation.result": "Result",
     "learners.memo": "shared_fits",
-    "plugin.wrapper": "to_weka",
+    "api.weka": "to_weka",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = sorted(_HOMES)

@@ -20,8 +20,8 @@ from wekabridge.data.sources import locate, write_data
 from wekabridge.evaluation.validation import REFERENCE_PACKAGE
 from wekabridge.jvm import runtime
 from wekabridge.learners.base import PACKAGE
-from wekabridge.quoting import split_words
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support.quoting import split_words
 
 Words = Sequence[str | Path]
 _CLI = [sys.executable, "-m", "wekabridge"]

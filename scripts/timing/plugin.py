@@ -13,7 +13,7 @@ from wekabridge.evaluation.validation import REFERENCE_PACKAGE
 from wekabridge.jvm.runtime import JARS, java_command, weka_jars
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.package import install
-from wekabridge.schemes import SCHEMES, parse_scheme
+from wekabridge.schemes.registry import SCHEMES, parse_scheme
 
 DATA = "indana-synthetic"
 _WITH_A_REFERENCE = (

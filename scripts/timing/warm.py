@@ -8,14 +8,14 @@ from typing import Any
 from unittest.mock import patch
 
 from scripts.timing.inputs import generated
-from wekabridge import parallel
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import read_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
-from wekabridge.evaluation.validation import REFERENCE_PACKAGE
+from wekabridge.evaluation.validation import REFERENCE_PACKAGE, cross_validate_in_weka
 from wekabridge.jvm import batch, native
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support import parallel
 
 Rows = Iterator[list[str]]
 Work = Callable[[], object]
@@ -53,7 +53,7 @@ def committee() -> Rows:
     for name in ("indana-synthetic", "smart", "framingham"):
         data = read_data(name)
         theirs = [
-            partial(native.cross_validate, COMMITTEE.format(n), Table.of(data)) for n in (1, 2)
+            partial(cross_validate_in_weka, COMMITTEE.format(n), Table.of(data)) for n in (1, 2)
         ]
         ours, *slots = side_by_side([partial(evaluate, "BalancedBagging", data), *theirs], 12)
         yield [name, *(f"{t:.2f} s" for t in (ours, *slots)), *(f"{t / ours:.2f}" for t in slots)]
@@ -69,7 +69,7 @@ def schemes() -> Rows:
         versus = ["", ""]
         if scheme not in others:
             twin = parse_scheme(scheme).to_scheme(REFERENCE_PACKAGE)
-            java = _warm_once(partial(native.cross_validate, twin, Table.of(data)))
+            java = _warm_once(partial(cross_validate_in_weka, twin, Table.of(data)))
             versus = [f"{java:.2f} s", f"{java / ours:.1f}"]
         yield [f"`{scheme}`", f"{ours:.2f} s", *versus, f"{bare:.2f} s", f"{bare / ours:.0%}"]
 
@@ -77,7 +77,7 @@ def schemes() -> Rows:
 def bare_work(scheme: str, data: Dataset) -> Work:
     """The fits and predictions of one evaluation, to replay on every core with nothing between."""
     calls: list[Work] = []
-    jobs, score = batch.Recipe.jobs, batch.score
+    jobs, score = batch.Recipe.prepare, batch.score
 
     def note_jobs(*arguments: Any) -> Any:
         prepared = jobs(*arguments)
@@ -88,7 +88,7 @@ def bare_work(scheme: str, data: Dataset) -> Work:
         calls.append(partial(score, *arguments))
         return score(*arguments)
 
-    with patch.object(batch.Recipe, "jobs", note_jobs), patch.object(batch, "score", note_score):
+    with patch.object(batch.Recipe, "prepare", note_jobs), patch.object(batch, "score", note_score):
         evaluate(scheme, data)
     return lambda: parallel.pmap(lambda call: call() is None, calls)
 
@@ -97,7 +97,7 @@ def scikit_trees() -> Rows:
     from imblearn.ensemble import BalancedBaggingClassifier
     from sklearn.tree import DecisionTreeClassifier
 
-    from wekabridge.estimators import BalancedBagging
+    from wekabridge.api.estimators import BalancedBagging
 
     yield ["Rows", "Events", "Ours", "imbalanced-learn, 1 job", "2 jobs", "Ratio to its best"]
     for rows, rate in (
@@ -117,7 +117,7 @@ def scikit_trees() -> Rows:
 
 
 def auto_router() -> Rows:
-    from wekabridge.estimators import AutoRouter
+    from wekabridge.api.estimators import AutoRouter
 
     yield ["Rows of 25 columns", "Events", "Fit"]
     for rows, rate in ((2_500, 0.05), (2_500, 0.5), (100_000, 0.05)):

@@ -8,7 +8,8 @@ import pytest
 import wekabridge as wb
 from tests.browser import opened
 from tests.cohorts import awkward, cohort
-from wekabridge.batch import experiment, report
+from wekabridge.evaluation import experiment
+from wekabridge.reports import experiment as report
 
 SCHEMES = "--scheme", "BalancedBagging -I 3", "--scheme", "ZeroR", "--folds", 3
 

@@ -5,7 +5,7 @@ import pytest
 
 import wekabridge as wb
 from tests.cohorts import cohort
-from wekabridge.ensembles.resampled import SAMPLERS
+from wekabridge.schemes.resampled import SAMPLERS
 
 
 @pytest.mark.parametrize("sampler", SAMPLERS)

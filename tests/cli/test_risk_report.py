@@ -9,7 +9,7 @@ import wekabridge as wb
 from tests.browser import opened
 from tests.cohorts import awkward, cohort
 from wekabridge.data.dataset import Attribute
-from wekabridge.evaluation.risk_report import FILES
+from wekabridge.reports.risk import FILES
 
 
 @pytest.fixture(autouse=True)

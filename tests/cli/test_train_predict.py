@@ -13,6 +13,7 @@ from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Table
 from wekabridge.jvm import batch
 from wekabridge.jvm.runtime import java_class
+from wekabridge.learners.instances import java_header
 from wekabridge.storage.files import read_model
 
 SCHEME = "BalancedBagging -I 3"
@@ -178,7 +179,7 @@ def test_a_newer_model_is_refused_by_name(cli):
 
 
 def test_a_class_outside_the_allow_list_is_refused_by_name(cli):
-    save_as_weka(java_class("java.awt.Point")(), batch.java_header(Table.of(cohort()).header))
+    save_as_weka(java_class("java.awt.Point")(), java_header(Table.of(cohort()).header))
     names = b"weka.classifiers.trees.J48", b"javax.swing.JInternalFrame"  # of equal length
     ours = rewritten(lambda entries: entries | {"weka.ser": entries["weka.ser"].replace(*names)})
     for model, name in (("weka.model", "java.awt.Point"), (ours, names[1].decode())):

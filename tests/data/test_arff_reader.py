@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wekabridge.data import arff_reader, arff_text, limits
-from wekabridge.data.arff_reader import parse_arff, read_arff
-from wekabridge.data.arff_writer import write_arff
+from wekabridge.data import limits
+from wekabridge.data.arff import reader as arff_reader
+from wekabridge.data.arff import text as arff_text
+from wekabridge.data.arff.reader import parse_arff, read_arff
+from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.sources import read_data
-from wekabridge.errors import InputError
 from wekabridge.jvm.runtime import java_class
+from wekabridge.support.errors import InputError
 
 HEADER = "@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n"
 NUMBERS = ["1", "-2.5", "+.5e-3", "1e400", "3.", "?", " ?", "NaN", "nan", "inf", "-Infinity"]
@@ -181,7 +183,7 @@ def test_each_path_loads_only_what_it_needs(tmp_path):
         report = (
             "print(*[m for m in 'jpype pandas pyarrow scipy.sparse'.split() if m in sys.modules])"
         )
-        lines = ["import sys", "from wekabridge.data.arff_reader import read_arff"]
+        lines = ["import sys", "from wekabridge.data.arff.reader import read_arff"]
         lines += [f"read_arff(*{tuple(map(str, call))}); {report}" for call in calls]
         return subprocess.check_output([sys.executable, "-c", "\n".join(lines)], text=True)
 

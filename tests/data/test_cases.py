@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wekabridge.data import arff_reader
-from wekabridge.data.arff_reader import read_arff
+from wekabridge.data.arff import reader as arff_reader
+from wekabridge.data.arff.reader import read_arff
 from wekabridge.data.sources import read_data, write_data
-from wekabridge.errors import InputError
+from wekabridge.support.errors import InputError
 
 CASES = Path(__file__).with_name("cases")
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))

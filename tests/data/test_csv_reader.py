@@ -3,7 +3,7 @@ import pytest
 
 from wekabridge.data import limits
 from wekabridge.data.dataset import Attribute
-from wekabridge.errors import InputError, Notice
+from wekabridge.support.errors import InputError, Notice
 
 CLEAN = "age,dose,town,result\n61,1200.5,Orléans,no\n70,-0.25,Lyon,yes\n55,,Lyon,no\n"
 ROWS = [[61, 1200.5, "Orléans", "no"], [70, -0.25, "Lyon", "yes"], [55, None, "Lyon", "no"]]

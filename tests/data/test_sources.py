@@ -5,7 +5,7 @@ import pytest
 
 from scripts import build_cohorts, build_synthetic
 from wekabridge.data.sources import COHORTS, locate, read_data, write_data
-from wekabridge.errors import InputError
+from wekabridge.support.errors import InputError
 
 SIZES = {
     "smart": (2854, 26, 212),

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from wekabridge.data import cell_text
-from wekabridge.data.arff_reader import read_arff
-from wekabridge.data.arff_writer import write_arff
-from wekabridge.data.csv_writer import write_csv, write_rows
+from wekabridge.data.arff.reader import read_arff
+from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.dataset import Attribute, Dataset
 from wekabridge.data.sources import read_data, write_data
-from wekabridge.errors import InputError, Notice
+from wekabridge.data.text.writer import write_csv, write_rows
+from wekabridge.support.errors import InputError, Notice
 
 PIECES = [*"ab'\"\\,;%{}?=+-@ \t\n\ré白🙂", "NA", "1", "@data", "<null>", "\\n"]
 EDGES = [0, 1, -1, 1e-7, 5e-324, 1.7976931348623157e308, 2.0**53, 0.1 + 0.2, np.inf, -np.inf]

@@ -7,8 +7,8 @@ from tests.cohorts import awkward, cohort
 from wekabridge.data.dataset import Attribute
 from wekabridge.data.sources import COHORTS, read_data
 from wekabridge.data.table import Table
-from wekabridge.errors import Notice
 from wekabridge.evaluation.leaks import notice_leaks
+from wekabridge.support.errors import Notice
 
 
 def with_column(data, cells, name="extra", labels=()):

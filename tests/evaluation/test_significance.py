@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import rankdata
 
 from tests.cohorts import cohort
-from wekabridge.batch.runner import Job, cross_validate_all
 from wekabridge.data.table import Table
+from wekabridge.evaluation.runner import Job, cross_validate_all
 from wekabridge.evaluation.significance import corrected_t_test, fold_measures, holm, ranks
 from wekabridge.jvm.runtime import java_class
 

@@ -7,15 +7,21 @@ from tests.cohorts import awkward, cohort
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import COHORTS, read_data
 from wekabridge.data.table import Table
-from wekabridge.errors import InputError
 from wekabridge.evaluation import validation
-from wekabridge.evaluation.validation import DEFAULT_SCHEMES, TWINS, twin_of, validate
-from wekabridge.fitted import fit
+from wekabridge.evaluation.validation import (
+    DEFAULT_SCHEMES,
+    TWINS,
+    cross_validate_in_weka,
+    twin_of,
+    validate,
+)
 from wekabridge.jvm import native
 from wekabridge.jvm.runtime import java_class
-from wekabridge.schemes import parse_scheme
+from wekabridge.learners.fitted import fit
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support.errors import InputError
 
-pytestmark = pytest.mark.filterwarnings("ignore::wekabridge.errors.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore::wekabridge.support.errors.Notice")
 
 MATRIX = '-cost-matrix "[0 1 2; 5 0.5 3; 9 4 0]"'
 RANDOMISED = "weka.classifiers.trees.RandomTree"
@@ -190,13 +196,13 @@ def test_either_a_label_or_a_probability_is_a_disagreement():
 def test_native_scores_are_in_the_order_of_the_rows():
     table = Table.of(cohort((40, 25, 15), shift=50, unlabelled=4))
     known = table.y >= 0
-    scores = native.cross_validate("J48", table, 7, 3).scores
+    scores = cross_validate_in_weka("J48", table, 7, 3).scores
     assert (scores.argmax(axis=1) == table.y)[known].mean() > 0.9
 
 
 def test_native_refuses_what_weka_refuses():
     with pytest.raises(InputError, match="WeightedInstancesHandler"):
-        native.cross_validate(WEIGHTLESS, Table.of(awkward()))
+        cross_validate_in_weka(WEIGHTLESS, Table.of(awkward()))
 
 
 def test_the_command(cli, small):

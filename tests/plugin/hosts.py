@@ -12,8 +12,8 @@ import psutil
 
 from wekabridge.jvm.runtime import weka_jars
 from wekabridge.learners.base import PACKAGE
-from wekabridge.quoting import join_words
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support.quoting import join_words
 
 SOURCES = Path(__file__).parent / "java"
 PATIENCE = 180

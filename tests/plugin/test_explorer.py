@@ -14,7 +14,7 @@ from tests.plugin.desktop import Desktop, display, running
 from tests.plugin.hosts import confusion, has_ended, until, worker_of
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.explorer import _class_last
-from wekabridge.schemes import SCHEMES
+from wekabridge.schemes.registry import SCHEMES
 
 EXPLORER = [sys.executable, "-m", "wekabridge", "explorer"]
 ENDLESS = f"{PACKAGE}.BalancedBagging -I 5000 -W MultilayerPerceptron"

@@ -15,11 +15,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 import wekabridge as wb
 from tests.plugin.hosts import SMALL, compile_java, confusion, environment, java
-from wekabridge.ensembles.base import Ensemble
 from wekabridge.jvm.runtime import PLUGIN_JAR, wrapper_module
-from wekabridge.options import Choice, option
+from wekabridge.learners.options import Choice, option
 from wekabridge.plugin import java_classes
-from wekabridge.schemes import SCHEMES
+from wekabridge.schemes.base import Ensemble
+from wekabridge.schemes.registry import SCHEMES
 
 
 def test_install_records_the_interpreter_and_uninstall_removes_only_ours(cli, tmp_path):

@@ -12,12 +12,12 @@ from tests.cohorts import cohort
 from tests.plugin.hosts import SMALL, Host, confusion, environment, in_full, java
 from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Table
-from wekabridge.fitted import fit
 from wekabridge.jvm.runtime import PLUGIN_JAR
 from wekabridge.learners.base import PACKAGE
-from wekabridge.quoting import split_words
-from wekabridge.schemes import SCHEMES, parse_scheme
+from wekabridge.learners.fitted import fit
+from wekabridge.schemes.registry import SCHEMES, parse_scheme
 from wekabridge.storage.files import read_model, write_model
+from wekabridge.support.quoting import split_words
 
 every_scheme = pytest.mark.parametrize("name", [scheme.name for scheme in SCHEMES])
 BAG = f"{PACKAGE}.BalancedBagging"

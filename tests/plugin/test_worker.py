@@ -116,7 +116,7 @@ def test_printing_and_failing_python(broken, arff, tmp_path):
     weka, python_is = broken
     (tmp_path / "sitecustomize.py").write_text(
         "import os, sys\n"
-        "from wekabridge.ensembles.balanced_bagging import BalancedBagging as Bag\n"
+        "from wekabridge.schemes.balanced_bagging import BalancedBagging as Bag\n"
         "print('a banner, with no newline', end='', flush=True)\n"
         "def fit(self, sample, real=Bag._fit):\n"
         "    print('chatter', sys.stdin.read()); os.write(1, bytes(100_000))\n"

@@ -6,12 +6,12 @@ import pytest
 import wekabridge as wb
 from tests.cohorts import awkward, cohort
 from wekabridge.data.table import Table
-from wekabridge.ensembles.resampled import SAMPLERS
-from wekabridge.jvm.batch import java_table
 from wekabridge.jvm.runtime import java_class
+from wekabridge.learners.instances import java_table
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.kmeans import k_means
 from wekabridge.sampling.space import Space
+from wekabridge.schemes.resampled import SAMPLERS
 
 
 def resample(data, sampler, ratio=None):

@@ -17,8 +17,8 @@ from sklearn.utils import all_estimators
 
 import wekabridge as wb
 from tests.cohorts import cohort
-from wekabridge.jvm import batch
 from wekabridge.jvm.runtime import java_class, weka_jars
+from wekabridge.learners.instances import java_header
 from wekabridge.storage.archive import from_bytes, to_bytes
 
 DATA = cohort((40, 20))
@@ -158,7 +158,7 @@ def test_a_class_outside_is_refused_until_the_user_names_it(model, name, tmp_pat
 
 def test_a_model_that_would_open_another_file_is_refused(tmp_path):
     helper = java_class("weka.core.SerializationHelper")
-    header = batch.java_header(wb.J48().fit(DATA).fitted_.header)
+    header = java_header(wb.J48().fit(DATA).fitted_.header)
     other = java_class("weka.classifiers.rules.ZeroR")()
     helper.writeAll(str(tmp_path / "other.model"), [other, header])
     mapped = java_class("weka.classifiers.misc.InputMappedClassifier")()

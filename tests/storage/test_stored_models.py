@@ -14,7 +14,7 @@ import wekabridge as wb
 from tests.cohorts import cohort
 from tests.plugin.hosts import SMALL
 from wekabridge.jvm.runtime import wrapper_module
-from wekabridge.schemes import SCHEMES
+from wekabridge.schemes.registry import SCHEMES
 from wekabridge.storage.archive import FORMAT_VERSION
 
 STORED = Path(__file__).parent / "stored"

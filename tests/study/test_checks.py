@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.cohorts import cohort
-from wekabridge.batch.runner import Job, Run
 from wekabridge.data.table import Table
+from wekabridge.evaluation.runner import Job, Run
 from wekabridge.learners.model import Prediction
 from wekabridge.study import checks
 from wekabridge.study.claims import CLAIMS, Judged

@@ -1,9 +1,9 @@
 import pytest
 
-from wekabridge.quoting import split_words
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
 from wekabridge.study import published
 from wekabridge.study.recipes import Recipes, for_explorer
+from wekabridge.support.quoting import split_words
 
 AS_THE_REPORT = Recipes(2122 / 107)
 

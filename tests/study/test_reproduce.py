@@ -19,7 +19,7 @@ from wekabridge.data.dataset import Attribute
 from wekabridge.data.sources import read_data, write_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
-from wekabridge.jvm import native
+from wekabridge.evaluation.validation import cross_validate_in_weka
 from wekabridge.learners.base import PACKAGE
 from wekabridge.study import published
 
@@ -90,7 +90,7 @@ def check_against_weka(folder, rows):
         assert [float(row["recall_1"]), float(row["recall_0"])] == alone.recall.tolist()
         twin = row["scheme"].replace(PACKAGE, "weka.classifiers.reference")
         known = ~np.isnan(data.y)
-        weka = native.cross_validate(twin, Table.of(data), 2).scores[known, 0]
+        weka = cross_validate_in_weka(twin, Table.of(data), 2).scores[known, 0]
         assert scores[known] == pytest.approx(weka, abs=1e-9)
 
 

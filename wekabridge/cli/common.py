@@ -9,9 +9,9 @@ from typing import Any
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import COHORTS, read_data
-from wekabridge.errors import InputError
-from wekabridge.files import PathLike, check_output
-from wekabridge.quoting import split_words
+from wekabridge.support.errors import InputError
+from wekabridge.support.files import PathLike, check_output
+from wekabridge.support.quoting import split_words
 
 DEFAULT_SCHEME = "BalancedBagging"
 

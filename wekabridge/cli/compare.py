@@ -2,17 +2,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from wekabridge import parallel
-from wekabridge.batch import report
-from wekabridge.batch.experiment import Entry, Experiment
-from wekabridge.batch.tables import failure_rows
-from wekabridge.batch.unit import printable
 from wekabridge.cli import common
 from wekabridge.data.sources import read_data
-from wekabridge.errors import InputError
+from wekabridge.evaluation.experiment import Entry, Experiment
 from wekabridge.evaluation.significance import MEASURES
-from wekabridge.schemes import parse_scheme
-from wekabridge.text import counted
+from wekabridge.evaluation.unit import printable
+from wekabridge.reports import experiment as report
+from wekabridge.reports.experiment_tables import failure_rows
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError
+from wekabridge.support.text import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,9 +3,9 @@ from argparse import ArgumentParser, Namespace
 from wekabridge.cli import common
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import check_format, locate, write_data
-from wekabridge.errors import notice
-from wekabridge.files import check_output
-from wekabridge.text import counted
+from wekabridge.support.errors import notice
+from wekabridge.support.files import check_output
+from wekabridge.support.text import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from wekabridge import parallel
 from wekabridge.cli import common
 from wekabridge.data.sources import locate, read_data
 from wekabridge.data.table import Table
-from wekabridge.errors import InputError
 from wekabridge.evaluation.cross_validation import evaluate
 from wekabridge.evaluation.leaks import notice_leaks
 from wekabridge.evaluation.result import Result
 from wekabridge.evaluation.risk import with_risks
 from wekabridge.learners.memo import shared_fits
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,7 +50,7 @@ def run(args: Namespace) -> None:
 
 
 def _with_report(args: Namespace, measure: Callable[..., Result], steps: int) -> Result:
-    from wekabridge.evaluation import risk_report
+    from wekabridge.reports import risk as risk_report
 
     learner = parse_scheme(args.scheme)
     inputs = [locate(source) for source in (args.data, args.test) if source]

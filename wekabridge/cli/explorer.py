@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
 from wekabridge.cli import common
-from wekabridge.errors import InputError
 from wekabridge.plugin.explorer import open_explorer
+from wekabridge.support.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

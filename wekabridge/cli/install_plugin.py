@@ -2,8 +2,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wekabridge.errors import InputError
 from wekabridge.plugin import package
+from wekabridge.support.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,8 +8,8 @@ import warnings
 from importlib import import_module
 from typing import Any, NoReturn
 
-from wekabridge.errors import InputError, SetupError
-from wekabridge.version import __version__
+from wekabridge.support.errors import InputError, SetupError
+from wekabridge.support.version import __version__
 
 COMMANDS = {
     "evaluate": "cross-validate a scheme, or test it on a second file",

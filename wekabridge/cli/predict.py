@@ -2,15 +2,15 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from wekabridge import parallel
-from wekabridge.batch.scoring import scored
 from wekabridge.cli import common
 from wekabridge.data.sources import check_format, locate, read_data, write_data
 from wekabridge.data.table import class_codes
-from wekabridge.errors import InputError
-from wekabridge.files import check_output
+from wekabridge.reports.scored import scored
 from wekabridge.storage.files import read_model
-from wekabridge.text import counted, grid
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError
+from wekabridge.support.files import check_output
+from wekabridge.support.text import counted, grid
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,15 +1,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wekabridge import parallel
 from wekabridge.cli import common
 from wekabridge.data.sources import locate
-from wekabridge.errors import InputError, notice
 from wekabridge.study import outputs, published
 from wekabridge.study.cohort import STAND_IN, Cohort
 from wekabridge.study.study import WHOLE, Scope, Study
 from wekabridge.study.summary import summary
 from wekabridge.study.trials import Design, run_trials
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError, notice
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,12 +3,12 @@ from argparse import ArgumentParser, Namespace
 from wekabridge.cli import common
 from wekabridge.data.sources import check_format, locate, write_data
 from wekabridge.data.table import Table
-from wekabridge.ensembles.balanced_bagging import BalancedBagging
-from wekabridge.ensembles.resampled import SAMPLERS, Resampled, resampled_data
-from wekabridge.files import check_output
-from wekabridge.fitted import training_sample
+from wekabridge.learners.fitted import training_sample
 from wekabridge.learners.sample import Sample
-from wekabridge.text import grid
+from wekabridge.schemes.balanced_bagging import BalancedBagging
+from wekabridge.schemes.resampled import SAMPLERS, Resampled, resampled_data
+from wekabridge.support.files import check_output
+from wekabridge.support.text import grid
 
 
 def add_arguments(parser: ArgumentParser) -> None:

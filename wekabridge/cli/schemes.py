@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
-from wekabridge.schemes import CLASSES, scheme_help
-from wekabridge.text import grid
+from wekabridge.schemes.registry import CLASSES, scheme_help
+from wekabridge.support.text import grid
 
 _LISTED = [name for name in CLASSES if name != "WekaClassifier"]
 

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
-from wekabridge.batch.grid import Axis, settings
 from wekabridge.cli import common
 from wekabridge.cli.compare import add_experiment, run_experiment
+from wekabridge.evaluation.grid import Axis, settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,17 +1,17 @@
 from argparse import ArgumentParser, Namespace
 
-from wekabridge import parallel
 from wekabridge.cli import common
 from wekabridge.data.sources import locate
 from wekabridge.data.table import Table
 from wekabridge.evaluation.leaks import notice_leaks
 from wekabridge.evaluation.risk import with_risks
-from wekabridge.files import check_output
-from wekabridge.fitted import fit
+from wekabridge.learners.fitted import fit
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
 from wekabridge.storage.files import write_model
-from wekabridge.text import counted, grid
+from wekabridge.support import parallel
+from wekabridge.support.files import check_output
+from wekabridge.support.text import counted, grid
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from wekabridge import parallel
 from wekabridge.cli import common
 from wekabridge.data.table import Table
 from wekabridge.evaluation.result import Result
@@ -12,8 +11,9 @@ from wekabridge.evaluation.validation import (
     twin_of,
     validate,
 )
-from wekabridge.schemes import parse_scheme
-from wekabridge.text import counted, decimals, grid
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support import parallel
+from wekabridge.support.text import counted, decimals, grid
 
 _HEADINGS = (
     ["Python", "Java", "labels", "largest", "Python", "Java", ""],

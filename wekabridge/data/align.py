@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.dataset import Attribute, Dataset
 from wekabridge.data.table import Header, Table, class_codes
-from wekabridge.errors import InputError, notice, suggestion
+from wekabridge.support.errors import InputError, notice, suggestion
+from wekabridge.support.types import Floats
 
 
 def inputs_like(header: Header, data: Dataset) -> Floats:

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.dataset import Attribute, Dataset
 from wekabridge.data.date_format import format_dates
-from wekabridge.errors import InputError
+from wekabridge.support.errors import InputError
+from wekabridge.support.types import Floats
 
 #: Cells to text, with null for a missing one.
 Speller = Callable[[Floats], pa.Array]

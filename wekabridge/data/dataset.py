@@ -9,10 +9,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from wekabridge.errors import InputError, suggestion
+from wekabridge.support.errors import InputError, suggestion
+from wekabridge.support.types import Floats, Ints, Mask
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
 AttributeType = Literal["numeric", "nominal", "date", "string", "relational"]
 
 
@@ -116,5 +115,5 @@ class Dataset:
             raise InputError(f"cannot ignore {self.target.name!r}: it is the class column")
         return replace(self, ignored=self.ignored.union(names))
 
-    def take(self, rows: Ints | NDArray[np.bool_] | slice) -> Dataset:
+    def take(self, rows: Ints | Mask | slice) -> Dataset:
         return replace(self, matrix=self.matrix[rows], weights=self.weights[rows])

@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats
-from wekabridge.errors import InputError
+from wekabridge.support.errors import InputError
+from wekabridge.support.types import Floats
 
 #: From the shortest to the one that holds any date.
 ISO_PATTERNS = ("yyyy-MM-dd", "yyyy-MM-dd'T'HH:mm:ss", "yyyy-MM-dd'T'HH:mm:ss.SSS")

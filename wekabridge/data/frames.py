@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset, Floats
+from wekabridge.data.dataset import Attribute, Dataset
 from wekabridge.data.date_format import ISO_PATTERNS
-from wekabridge.errors import InputError
+from wekabridge.support.errors import InputError
+from wekabridge.support.types import Floats
 
 
 def from_frame(frame: Any, names: list[str]) -> Dataset:

@@ -1,6 +1,6 @@
 """The largest input that we read. Each limit is checked before the memory is taken."""
 
-from wekabridge.errors import InputError
+from wekabridge.support.errors import InputError
 
 MAX_BYTES = 2_000_000_000
 MAX_COLUMNS = 100_000

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from wekabridge.data.arff_reader import parse_arff
-from wekabridge.data.arff_text import is_arff
+from wekabridge.data.arff.reader import parse_arff
+from wekabridge.data.arff.text import is_arff
 from wekabridge.data.dataset import Attribute, Dataset
 from wekabridge.data.streams import format_suffix, read_utf8
-from wekabridge.errors import InputError, suggestion
-from wekabridge.files import PathLike
+from wekabridge.support.errors import InputError, suggestion
+from wekabridge.support.files import PathLike
 
 COHORTS = ("smart", "framingham", "indana-synthetic")
 
@@ -46,7 +46,7 @@ def read_data(
     if format_suffix(path) == ".arff" or is_arff(text):
         data = parse_arff(text, path)
     else:
-        from wekabridge.data.csv_reader import parse_csv
+        from wekabridge.data.text.reader import parse_csv
 
         data = parse_csv(text, path, class_name, ignore, like)
     if like is not None:
@@ -59,8 +59,8 @@ def read_data(
 
 def write_data(data: Dataset, path: PathLike) -> None:
     """Write .arff, .csv or .tsv, as the name says, and gzip it if .gz follows."""
-    from wekabridge.data.arff_writer import write_arff
-    from wekabridge.data.csv_writer import write_csv
+    from wekabridge.data.arff.writer import write_arff
+    from wekabridge.data.text.writer import write_csv
 
     check_format(path)
     (write_arff if format_suffix(path) == ".arff" else write_csv)(data, path)

@@ -8,8 +8,8 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from wekabridge.data import limits
-from wekabridge.errors import InputError
-from wekabridge.files import PathLike, atomic_write
+from wekabridge.support.errors import InputError
+from wekabridge.support.files import PathLike, atomic_write
 
 
 def format_suffix(path: PathLike) -> str:

@@ -7,10 +7,10 @@ from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Attribute, Dataset, Floats, Ints
-from wekabridge.errors import InputError
+from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.support.errors import InputError
+from wekabridge.support.types import Floats, Ints, Mask
 
 NO_CLASS = -1
 
@@ -81,7 +81,7 @@ class Table:
         return content.hexdigest()
 
 
-def usable(y: Ints, weights: Floats) -> NDArray[np.bool_]:
+def usable(y: Ints, weights: Floats) -> Mask:
     """Which rows have a class and a weight."""
     return (y != NO_CLASS) & (weights > 0)
 

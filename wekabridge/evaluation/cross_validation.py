@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge import parallel
 from wekabridge.data.align import table_like
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
-from wekabridge.errors import InputError, notice
 from wekabridge.evaluation.result import Result, measure
-from wekabridge.fitted import training_sample
-from wekabridge.learners.base import Learner, as_learner
+from wekabridge.learners.base import Learner
+from wekabridge.learners.fitted import training_sample
+from wekabridge.learners.nested import as_learner
+from wekabridge.learners.options import Whole
 from wekabridge.learners.sample import Sample
-from wekabridge.options import Whole
-from wekabridge.sampling.folds import Fold, held_out_predictions, stratified_folds
-from wekabridge.schemes import parse_scheme
+from wekabridge.sampling.splits import Fold, held_out_predictions, stratified_folds
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError, notice
 
 
 def evaluate(

@@ -1,9 +1,8 @@
 """95% intervals for sampling error in the test rows. They leave out the spread between fits."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Mask
 
 Z = 1.959963984540054
 Interval = tuple[float, float]
@@ -25,12 +24,12 @@ def wilson(share: float, rows: float) -> Interval:
     return (low if share > 0 else 0.0), (high if share < 1 else 1.0)
 
 
-def share_interval(hits: NDArray[np.bool_], among: NDArray[np.bool_], weights: Floats) -> Interval:
+def share_interval(hits: Mask, among: Mask, weights: Floats) -> Interval:
     rows = effective_rows(weights[among])
     return wilson(float(np.average(hits[among], weights=weights[among])) if rows else 0, rows)
 
 
-def f_interval(hits: NDArray[np.bool_], among: NDArray[np.bool_], weights: Floats) -> Interval:
+def f_interval(hits: Mask, among: Mask, weights: Floats) -> Interval:
     """F is 2J / (1 + J), where J is the share of hits among the true or predicted rows."""
     low, high = share_interval(hits, among, weights)
     return 2 * low / (1 + low), 2 * high / (1 + high)
@@ -45,7 +44,7 @@ def g_mean_interval(recalls: Floats, limits: Floats) -> Interval:
     return float(np.exp(logs.mean() - down)), float(np.exp(logs.mean() + up))
 
 
-def auc_interval(auc: float, scores: Floats, event: NDArray[np.bool_], weights: Floats) -> Interval:
+def auc_interval(auc: float, scores: Floats, event: Mask, weights: Floats) -> Interval:
     """DeLong's variance, on the logit scale so that the limits stay within 0 and 1."""
     sizes = [effective_rows(weights[side]) for side in (event, ~event)]
     if min(sizes) <= 1:

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Attribute, Floats, Ints
+from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Table, usable
-from wekabridge.errors import notice
 from wekabridge.learners.sample import Sample
-
-Flags = NDArray[np.bool_]
+from wekabridge.support.errors import notice
+from wekabridge.support.types import Floats, Ints, Mask
 
 #: A rule gives the outcome away if its share of the rare rows exceeds its share of the rest by:
 _GAP = 0.9
@@ -77,7 +75,7 @@ def _tells(rule: _Rule, prevalence: float, events: int) -> bool:
     return pure or rule.rare - rule.others >= rule.enough
 
 
-def _rules(attribute: Attribute, cells: Floats, event: Flags, prevalence: float) -> Iterator[_Rule]:
+def _rules(attribute: Attribute, cells: Floats, event: Mask, prevalence: float) -> Iterator[_Rule]:
     missing = np.isnan(cells)
     if missing.any():
         yield _Rule("it is missing", *_shares(missing, event), _GAP_OF_MISSING)
@@ -92,13 +90,13 @@ def _rules(attribute: Attribute, cells: Floats, event: Flags, prevalence: float)
         yield _Rule(words, *_shares(passed, event), enough)
 
 
-def _best_labels(cells: Floats, worth: Floats) -> tuple[str, Flags]:
+def _best_labels(cells: Floats, worth: Floats) -> tuple[str, Mask]:
     """A row has no say in its own label's worth, or a name for each row would look like a leak."""
     labels = np.nan_to_num(cells + 1).astype(np.intp)
     return "it has certain values", np.bincount(labels, worth)[labels] - worth > 1e-12
 
 
-def _best_range(cells: Floats, worth: Floats) -> tuple[str, Flags]:
+def _best_range(cells: Floats, worth: Floats) -> tuple[str, Mask]:
     """The range of values, or all that is outside one, whose rows are worth most."""
     _, level = np.unique(cells, return_inverse=True)
     running = np.concatenate([[0], np.bincount(level, worth).cumsum()])
@@ -111,7 +109,7 @@ def _best_range(cells: Floats, worth: Floats) -> tuple[str, Flags]:
     return f"it is {'within' if inside else 'outside'} one range", within == inside
 
 
-def _shares(passed: Flags, event: Flags) -> tuple[float, float]:
+def _shares(passed: Mask, event: Mask) -> tuple[float, float]:
     return float(passed[event].mean()), float(passed[~event].mean())
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import NO_CLASS, Table
 from wekabridge.evaluation import intervals
 from wekabridge.jvm.evaluation import weka_measures
 from wekabridge.learners.model import Prediction
-from wekabridge.text import grid
+from wekabridge.support.text import grid
+from wekabridge.support.types import Floats, Ints
 
 _BY_CLASS = ("recall", "precision", "f_measure")
 
@@ -81,7 +81,7 @@ def measure(
     """Weka's measures of a prediction for each row of the table."""
     known = table.y != NO_CLASS
     y, weights, scores = table.y[known], table.weights[known], prediction.scores[known]
-    found = weka_measures(table.header.target, y, weights, scores, rare)
+    found = weka_measures(y, weights, scores, rare)
     limits = _limits_by_class(y, scores.argmax(axis=1), weights, table.header.n_classes)
     present = found["confusion"].sum(axis=1) > 0
     recalls = found["recall"][present]

@@ -5,15 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Floats
 from wekabridge.data.table import usable
-from wekabridge.ensembles.auto_router import AutoRouter
-from wekabridge.ensembles.calibrated import Calibrated
 from wekabridge.evaluation.intervals import share_interval
 from wekabridge.evaluation.result import Result
 from wekabridge.learners.base import Learner
+from wekabridge.schemes.auto_router.scheme import AutoRouter
+from wekabridge.schemes.calibrated import Calibrated
+from wekabridge.support.types import Floats, Mask
 
 
 def with_risks(learner: Learner) -> Learner:
@@ -29,7 +28,7 @@ class Forecast:
     """
 
     values: Floats
-    event: NDArray[np.bool_]
+    event: Mask
     weights: Floats
 
     @classmethod
@@ -83,7 +82,7 @@ class Forecast:
         group = np.minimum((np.cumsum(at) - at / 2) * groups, groups - 1).astype(int)[level]
         return np.array([self._point(group == number) for number in np.unique(group)])
 
-    def _point(self, rows: NDArray[np.bool_]) -> list[float]:
+    def _point(self, rows: Mask) -> list[float]:
         means = [np.average(a[rows], weights=self.weights[rows]) for a in (self.values, self.event)]
         return [*means, *share_interval(self.event, rows, self.weights)]
 

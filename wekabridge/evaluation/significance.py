@@ -5,17 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Floats
 from wekabridge.data.table import usable
+from wekabridge.evaluation.runner import Run
 from wekabridge.jvm.evaluation import weka_measures
-
-if TYPE_CHECKING:
-    from wekabridge.batch.runner import Run
+from wekabridge.support.types import Floats, Mask
 
 #: More is better in each. Recall, precision, F and AUC are the rare class's against the rest.
 MEASURES = ("g_mean", "auc", "recall", "specificity", "precision", "f_measure", "accuracy")
@@ -88,13 +84,13 @@ def _by_name(rows: list[dict[str, float]]) -> dict[str, Floats]:
     return {name: np.array([row.get(name, math.nan) for row in rows]) for name in MEASURES}
 
 
-def _of_rows(run: Run, among: NDArray[np.bool_]) -> dict[str, float]:
+def _of_rows(run: Run, among: Mask) -> dict[str, float]:
     table, rare = run.job.table, run.rare_class
     rows = among & usable(table.y, table.weights)
     if not rows.any():
         return {}
     scores = run.prediction.scores[rows]
-    found = weka_measures(table.header.target, table.y[rows], table.weights[rows], scores, rare)
+    found = weka_measures(table.y[rows], table.weights[rows], scores, rare)
     confusion = found["confusion"]
     true, called, hits = confusion.sum(axis=1), confusion.sum(axis=0), confusion[rare, rare]
     others = np.arange(len(true)) != rare

@@ -8,14 +8,16 @@ import numpy as np
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
-from wekabridge.errors import InputError
 from wekabridge.evaluation.cross_validation import evaluate, learner_of
 from wekabridge.evaluation.result import Result, measure
 from wekabridge.jvm import native
+from wekabridge.jvm.runtime import java_array, java_errors
 from wekabridge.learners.base import Learner
+from wekabridge.learners.instances import java_table
 from wekabridge.learners.model import Prediction
 from wekabridge.learners.weka import WekaLearner
-from wekabridge.options import Nested, options_of
+from wekabridge.support.errors import InputError
+from wekabridge.support.quoting import split_words
 
 REFERENCE_PACKAGE = "weka.classifiers.reference"
 TWINS = (
@@ -78,10 +80,20 @@ def validate(model: Any, data: Dataset, folds: int = 10, seed: int = 1) -> Valid
     start = perf_counter()
     python = evaluate(learner, data, folds, seed)
     seconds = perf_counter() - start
-    run = native.cross_validate(twin, table, folds, seed)
+    run = cross_validate_in_weka(twin, table, folds, seed)
     rare = python.classes.index(python.rare_class)
     java = measure(table, Prediction(run.scores, None), rare, twin, python.data, python.method)
     return Validation(python, java, seconds, run.seconds)
+
+
+def cross_validate_in_weka(
+    scheme: str, table: Table, folds: int = 10, seed: int = 1
+) -> native.NativeRun:
+    """The scheme under Weka's own cross-validation, with no Python in between."""
+    with java_errors("Weka cannot run the scheme"):
+        classifier = native.new_classifier(split_words(scheme))
+        data = java_table(table).select(None, java_array(table.weights, np.float64), None)
+        return native.cross_validate(classifier, data, folds, seed)
 
 
 def twin_of(learner: Learner) -> str:
@@ -96,7 +108,5 @@ def _check_has_twin(learner: Learner) -> None:
             f"{learner.name} has no twin in Java to be checked against: "
             f"only {', '.join(TWINS)} and Weka's own classifiers do"
         )
-    for option in options_of(type(learner)):
-        if isinstance(option.kind, Nested):
-            for part in learner.nested(option.name):
-                _check_has_twin(part)
+    for part in learner.parts():
+        _check_has_twin(part)

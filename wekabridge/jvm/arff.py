@@ -6,25 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Floats
 from wekabridge.jvm.runtime import java_class, java_errors
+from wekabridge.support.types import Floats
 
 _CELLS_PER_CALL = 1 << 19
 
 
-class WekaParser:
+class StrictReader:
     """Parses `header`, which ends with @data, and then rows. Errors start with `source`."""
 
     def __init__(self, header: bytes, source: str) -> None:
         self._source = source
         with java_errors(source):
             self._reader = java_class("wekabridge.arff.StrictReader")(header)
-        self.relation, self.declared = self._describe()
-
-    @property
-    def columns(self) -> tuple[Attribute, ...]:
-        """The declared columns, with the strings and bags that the rows have brought."""
-        return self._describe()[1]
+        self._width = len(self.describe()[1]) + 1
 
     @property
     def sparse(self) -> bool:
@@ -32,21 +27,15 @@ class WekaParser:
 
     def rows(self, lines: bytes, first_line: int) -> Iterator[Floats]:
         """Blocks of rows, each row followed by its weight."""
-        width = len(self.declared) + 1
+        width = self._width
         count = min(_CELLS_PER_CALL // width, lines.count(b"\n")) + 1
         with java_errors(self._source):
             self._reader.feed(lines, first_line)
             while len(block := self._reader.next(count)):
                 yield np.asarray(block).reshape(-1, width)
 
-    def _describe(self) -> tuple[str, tuple[Attribute, ...]]:
+    def describe(self) -> tuple[str, list[Any]]:
+        """The relation, and each column's name, type, values, date pattern, weight and children."""
         with java_errors(self._source):
             relation, columns = json.loads(str(self._reader.describe()), strict=False)
-        return relation, _attributes(columns)
-
-
-def _attributes(columns: list[Any]) -> tuple[Attribute, ...]:
-    return tuple(
-        Attribute(name, kind, tuple(values), pattern, weight, _attributes(children))
-        for name, kind, values, pattern, weight, children in columns
-    )
+        return relation, columns

@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekabridge import parallel
-from wekabridge.data.dataset import Floats
-from wekabridge.data.table import Header, Table
-from wekabridge.errors import InputError
 from wekabridge.jvm.runtime import java_array, java_class, java_errors
-
-if TYPE_CHECKING:
-    from wekabridge.learners.sample import Sample
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError
+from wekabridge.support.types import Floats, Ints
 
 Vet = Callable[[bytes], object] | None
 #: Whoever opens a pickle already trusts it.
 _ANY_CLASS = [""]
-_CELLS_PER_CALL = 1 << 20
-_tables: WeakKeyDictionary[Table, Any] = WeakKeyDictionary()
-_tables_lock = threading.Lock()
+
+
+class Jobs(NamedTuple):
+    """Member j trains on `rows[ends[j - 1] : ends[j]]`.
+
+    None stands for weights of 1, for the table's own labels, and for the classifier's own seed.
+    """
+
+    ends: Ints
+    rows: Ints
+    weights: Floats | None
+    labels: Ints | None
+    seeds: Ints | None
 
 
 class Member:
@@ -69,24 +73,20 @@ class Recipe:
         self.takes_weights = bool(self._java.takesWeights)
         self.takes_seed = bool(self._java.takesSeed)
 
-    def fit(self, samples: Sequence[Sample]) -> list[Member]:
+    def fit(self, table: Any, jobs: Jobs) -> list[Member]:
         with java_errors(self._name):
-            return [Member(java) for java in self.jobs(samples).run(parallel.threads())]
+            return [Member(java) for java in self.prepare(table, jobs).run(parallel.threads())]
 
-    def jobs(self, samples: Sequence[Sample]) -> Any:
-        """The batch, on the Java side and not yet run. It crosses as a few long arrays."""
-        first = samples[0]
-        assert all(s.table is first.table and s.reseeds == first.reseeds for s in samples)
-        weighted = any(sample.weights is not None for sample in samples)
-        relabelled = any(sample.labels is not None for sample in samples)
+    def prepare(self, table: Any, jobs: Jobs) -> Any:
+        """The batch, on the Java side and not yet run. `table` is from `shared_rows`."""
         return java_class("wekabridge.batch.Fits")(
             self._java,
-            java_table(first.table),
-            java_array(np.cumsum([len(sample) for sample in samples]), np.int32),
-            java_array(np.concatenate([sample.rows for sample in samples]), np.int32),
-            java_array(np.concatenate([s.w for s in samples]) if weighted else None, np.float64),
-            java_array(np.concatenate([s.y for s in samples]) if relabelled else None, np.int32),
-            java_array(np.array([s.seed for s in samples]) if first.reseeds else None, np.int32),
+            table,
+            java_array(jobs.ends, np.int32),
+            java_array(jobs.rows, np.int32),
+            java_array(jobs.weights, np.float64),
+            java_array(jobs.labels, np.int32),
+            java_array(jobs.seeds, np.int32),
         )
 
 
@@ -100,17 +100,17 @@ def recipe(words: tuple[str, ...]) -> Recipe:
     return Recipe(words)
 
 
-def score(members: Sequence[Member], header: Header, X: Floats) -> Floats:
-    """Members by rows by classes."""
+def score(members: Sequence[Member], header: Any, X: Floats) -> Floats:
+    """Members by rows by classes. `header` is from `empty_instances`."""
     with java_errors("Weka cannot score the data"):
         flat = java_class("wekabridge.batch.Member").score(
             [member.java for member in members],
-            java_header(header),
+            header,
             java_array(X.ravel(), np.float64),
             len(X),
             parallel.threads(),
         )
-        return np.array(flat).reshape(len(members), len(X), header.n_classes)
+        return np.array(flat).reshape(len(members), len(X), -1)
 
 
 def freeze(members: Sequence[Member], allowed: Sequence[str], vet: Vet = None) -> bytes:
@@ -136,24 +136,3 @@ def freezer(context: str, allowed: Sequence[str], vet: Vet) -> Iterator[Any]:
     if vet:
         for archive in java.archives:
             vet(bytes(archive))
-
-
-@lru_cache(maxsize=32)
-def java_header(header: Header) -> Any:
-    """An empty `Instances`, with the class last. A date is a number to every learner."""
-    columns = java_class("wekabridge.batch.Columns")()
-    for column in (*header.attributes, header.target):
-        columns.add(column.name, list(column.values) if column.nominal else None, column.weight)
-    return columns.header()
-
-
-def java_table(table: Table) -> Any:
-    with _tables_lock:
-        if table not in _tables:
-            rows = java_class("wekabridge.batch.Table")(java_header(table.header), len(table))
-            step = max(1, _CELLS_PER_CALL // (table.X.shape[1] + 1))
-            for start in range(0, len(table), step):
-                X, y = table.X[start : start + step], table.y[start : start + step]
-                rows.append(java_array(X.ravel(), np.float64), java_array(y, np.int32))
-            _tables[table] = rows
-        return _tables[table]

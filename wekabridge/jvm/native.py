@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Floats, Ints
-from wekabridge.data.table import Header, Table
-from wekabridge.jvm.batch import java_table, recipe
-from wekabridge.jvm.runtime import java_array, java_class, java_errors
-from wekabridge.quoting import split_words
+from wekabridge.jvm.batch import recipe
+from wekabridge.jvm.instances import Column, empty_instances, shared_rows
+from wekabridge.jvm.runtime import java_class
+from wekabridge.support.types import Floats, Ints
 
 
 class NativeRun(NamedTuple):
@@ -19,27 +18,19 @@ class NativeRun(NamedTuple):
     seconds: float
 
 
-def cross_validate(scheme: str, table: Table, folds: int = 10, seed: int = 1) -> NativeRun:
+def cross_validate(classifier: Any, data: Any, folds: int, seed: int) -> NativeRun:
     """Each row's out-of-fold distribution under Weka's `Evaluation.crossValidateModel`."""
-    with java_errors("Weka cannot run the scheme"):
-        classifier, data = _classifier(scheme), _instances(table)
-        start = perf_counter()
-        evaluation = java_class("weka.classifiers.Evaluation")(data)
-        evaluation.crossValidateModel(classifier, data, folds, _random(seed))
-        seconds = perf_counter() - start
-        scores = np.empty((len(table), table.header.n_classes))
-        scores[_test_order(table, folds, seed)] = _distributions(evaluation)
-    return NativeRun(scores, seconds)
+    start = perf_counter()
+    evaluation = java_class("weka.classifiers.Evaluation")(data)
+    evaluation.crossValidateModel(classifier, data, folds, _random(seed))
+    seconds = perf_counter() - start
+    in_test_order = _distributions(evaluation)
+    return NativeRun(in_test_order[np.argsort(_test_order(data, folds, seed))], seconds)
 
 
-def _classifier(scheme: str) -> Any:
-    words = split_words(scheme)
+def new_classifier(words: list[str]) -> Any:
     name = recipe(tuple(words)).class_name
     return java_class("weka.classifiers.AbstractClassifier").forName(name, words[1:])
-
-
-def _instances(table: Table) -> Any:
-    return java_table(table).select(None, java_array(table.weights, np.float64), None)
 
 
 def _random(seed: int) -> Any:
@@ -52,11 +43,13 @@ def _distributions(evaluation: Any) -> Floats:
     return scores.reshape(-1, evaluation.getHeader().numClasses())
 
 
-def _test_order(table: Table, folds: int, seed: int) -> Ints:
+def _test_order(data: Any, folds: int, seed: int) -> Ints:
     """Predictions do not say whose they are, so Weka deals the row numbers as it dealt the rows."""
-    header = Header((Attribute("row"),), table.header.target)
-    numbers = np.arange(len(table), dtype=float)[:, None]
-    rows = _instances(Table(header, numbers, table.y, table.weights))
+    classes = tuple(map(str, range(data.numClasses())))
+    header = empty_instances([Column("row"), Column("class", classes)])
+    y = np.nan_to_num(np.array(data.attributeToDoubleArray(data.classIndex())), nan=-1)
+    numbers = np.arange(len(y), dtype=float)[:, None]
+    rows = shared_rows(header, numbers, y.astype(np.int32)).select(None, None, None)
     rows.randomize(_random(seed))
     rows.stratify(folds)
     return np.array(rows.attributeToDoubleArray(0)).astype(np.intp)

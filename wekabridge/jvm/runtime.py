@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wekabridge.errors import InputError, SetupError
+from wekabridge.support.errors import InputError, SetupError
 
 JARS = Path(__file__).parent / "jars"
 _OUR_JARS = [JARS / f"{name}.jar" for name in ("arff", "batch", "reference")]

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wekabridge.data.dataset import Attribute
-from wekabridge.data.table import Header
-from wekabridge.errors import InputError
 from wekabridge.jvm.batch import Member, Vet, freezer
 from wekabridge.jvm.runtime import java_class
+from wekabridge.support.errors import InputError
 
 #: How every stream of serialised Java objects starts.
 JAVA_MAGIC = b"\xac\xed"
 
 
 class WekasOwn(NamedTuple):
-    """A classifier of Weka's, whole, with any of ours that it wraps."""
+    """A classifier of Weka's, whole, with any of ours that it wraps.
+
+    Each of `columns` is a name, a type, labels, a date pattern and a weight. The class is last.
+    """
 
     scheme: str
-    header: Header
+    columns: list[tuple[Any, ...]]
     member: Member
 
 
@@ -33,26 +34,26 @@ def open_saved(content: bytes, allowed: Sequence[str], vet: Vet) -> bytes | Weka
             return bytes(model.archive())
         return WekasOwn(
             str(java_class("weka.core.Utils").toCommandLine(model)).strip(),
-            _header(name, header),
+            _columns(name, header),
             Member(java_class("wekabridge.batch.Rearranged").member(model, header)),
         )
 
 
-def _header(name: str, header: Any) -> Header:
+def _columns(name: str, header: Any) -> list[tuple[Any, ...]]:
     if not isinstance(header, java_class("weka.core.Instances")) or header.classIndex() < 0:
         raise InputError(
             f"the {name} was saved without its training header: save it from the Explorer's "
             "result list, or with -d"
         )
-    columns = [_attribute(name, header.attribute(j)) for j in range(header.numAttributes())]
+    columns = [_column(name, header.attribute(j)) for j in range(header.numAttributes())]
     target = columns.pop(header.classIndex())
-    if not target.nominal:
-        raise InputError(f"the {name} predicts a number, {target.name!r}, and not a class")
-    return Header(tuple(columns), target)
+    if not header.classAttribute().isNominal():
+        raise InputError(f"the {name} predicts a number, {target[0]!r}, and not a class")
+    return [*columns, target]
 
 
-def _attribute(name: str, column: Any) -> Attribute:
-    kind: Any = str(java_class("weka.core.Attribute").typeToString(column))
+def _column(name: str, column: Any) -> tuple[Any, ...]:
+    kind = str(java_class("weka.core.Attribute").typeToString(column))
     if kind in ("string", "relational"):
         raise InputError(
             f"the {name} was trained with the {kind} column {str(column.name())!r}, which we "
@@ -60,4 +61,4 @@ def _attribute(name: str, column: Any) -> Attribute:
         )
     labels = tuple(str(column.value(k)) for k in range(column.numValues()))
     pattern = str(column.getDateFormat())
-    return Attribute(str(column.name()), kind, labels, pattern, float(column.weight()))
+    return str(column.name()), kind, labels, pattern, float(column.weight())

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from wekabridge import parallel
 from wekabridge.data.table import Header
 from wekabridge.learners.memo import fit_once
 from wekabridge.learners.model import Model
+from wekabridge.learners.options import Option, options_of
 from wekabridge.learners.sample import Sample
-from wekabridge.options import Nested, Option, Switch, options_of
-from wekabridge.quoting import join_words
+from wekabridge.support import parallel
+from wekabridge.support.quoting import join_words
 
 #: Where our schemes live inside Weka.
 PACKAGE = "weka.classifiers.imbalance"
@@ -40,40 +39,39 @@ class Learner:
         """Refuse bad options, here and in nested schemes; with a header, unfit ones too."""
         for option in options_of(type(self)):
             option.check(self.name, getattr(self, option.name))
-            if isinstance(option.kind, Nested):
-                for learner in self.nested(option.name):
-                    learner.check(header)
+        for learner in self.parts():
+            learner.check(header)
 
     def nested(self, name: str) -> list[Learner]:
         """The learners in a parameter: its defaults if it is None."""
-        kind = next(option.kind for option in options_of(type(self)) if option.name == name)
-        assert isinstance(kind, Nested)
         value = getattr(self, name)
-        if value is None:
-            return [_default(text) for text in kind.default]
-        return [as_learner(part) for part in (value if kind.many else [value])]
+        (option,) = (option for option in options_of(type(self)) if option.name == name)
+        return option.kind.learners(value)
+
+    def parts(self) -> list[Learner]:
+        """The learners in all the parameters."""
+        options = options_of(type(self))
+        return [part for o in options for part in o.kind.learners(getattr(self, o.name))]
 
     def to_scheme(self, package: str | None = None) -> str:
         """The scheme string. With a package, such as PACKAGE, class names are in full."""
         return join_words(self.words(package))
 
+    def short_scheme(self) -> str:
+        """The scheme string without the options that have their defaults."""
+        changed = [o for o in self._ordered_options() if getattr(self, o.name) != o.default]
+        return join_words([self.words()[0], *(w for o in changed for w in self._words(o, None))])
+
     def words(self, package: str | None = None) -> list[str]:
-        # -W comes last, since all that follows its `--` is the base learner's.
-        options = sorted(options_of(type(self)), key=lambda option: option.flag == "-W")
         name = f"{package}.{self.name}" if package else self.name
-        return [name, *(word for option in options for word in self._words(option, package))]
+        return [name, *(word for o in self._ordered_options() for word in self._words(o, package))]
+
+    def _ordered_options(self) -> list[Option]:
+        # -W comes last, since all that follows its `--` is the base learner's.
+        return sorted(options_of(type(self)), key=lambda option: option.flag == "-W")
 
     def _words(self, option: Option, package: str | None) -> list[str]:
-        value = getattr(self, option.name)
-        if option.flag == "-W":
-            name, *rest = self.nested(option.name)[0].words(package)
-            return ["-W", name, *(["--", *rest] if rest else [])]
-        if isinstance(option.kind, Nested):
-            parts = self.nested(option.name)
-            return [word for part in parts for word in (option.flag, part.to_scheme(package))]
-        if isinstance(option.kind, Switch):
-            return [option.flag] if value else []
-        return [] if value is None else [option.flag, option.kind.format(value)]
+        return option.kind.words(option.flag, getattr(self, option.name), package)
 
     def _train_many(self, samples: Sequence[Sample]) -> list[Model]:
         raise NotImplementedError
@@ -105,20 +103,6 @@ class LibraryLearner(Learner):
 
     def _fit(self, samples: Sequence[Sample]) -> list[Model]:
         raise NotImplementedError
-
-
-def as_learner(classifier: Any) -> Learner:
-    """One of ours as it is, and a scikit-learn classifier wrapped."""
-    from wekabridge.learners.scikit import ScikitLearner
-
-    return classifier if isinstance(classifier, Learner) else ScikitLearner(classifier)
-
-
-@cache
-def _default(scheme: str) -> Learner:
-    from wekabridge.schemes import parse_scheme
-
-    return parse_scheme(scheme)
 
 
 def _without_weights(sample: Sample) -> Sample:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats
 from wekabridge.data.table import Header
+from wekabridge.support.types import Floats
 
 
 def one_hot(header: Header, X: Floats) -> Floats:

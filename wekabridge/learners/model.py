@@ -10,11 +10,11 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
-from wekabridge.parallel import pmap
-from wekabridge.randomness import total
+from wekabridge.support.parallel import pmap
+from wekabridge.support.randomness import total
+from wekabridge.support.types import Floats, Ints
 
 #: Rows scored at a time, which bounds the members x rows x classes array of an ensemble.
 _CHUNK = 1 << 12

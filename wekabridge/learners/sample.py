@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header, Table, usable
-from wekabridge.randomness import JavaRandom, Urn, total
+from wekabridge.support.randomness import JavaRandom, Urn, total
+from wekabridge.support.types import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +75,7 @@ class Sample:
     def rare_class(self) -> int:
         return self.classes_by_rarity[0]
 
-    def take(self, positions: Ints | NDArray[np.bool_]) -> Sample:
+    def take(self, positions: Ints | Mask) -> Sample:
         weights = None if self.weights is None else self.weights[positions]
         labels = None if self.labels is None else self.labels[positions]
         return Sample(self.table, self.rows[positions], weights, labels, self.seed, self.reseeds)

@@ -12,15 +12,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats
 from wekabridge.data.table import Header
-from wekabridge.errors import InputError, suggestion
 from wekabridge.learners.base import LibraryLearner
 from wekabridge.learners.encoding import filled, medians, one_hot
 from wekabridge.learners.model import Constant, Model
+from wekabridge.learners.options import Kind, Text, option
 from wekabridge.learners.sample import Sample
-from wekabridge.options import Kind, Text, option
-from wekabridge.parallel import pmap
+from wekabridge.support.errors import InputError, suggestion
+from wekabridge.support.parallel import pmap
+from wekabridge.support.types import Floats
 
 
 class NameOrObject(Kind):

@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from wekabridge.data.dataset import Floats
+import numpy as np
+
 from wekabridge.data.table import Header
-from wekabridge.errors import InputError, notice
 from wekabridge.jvm import batch
 from wekabridge.learners.base import LibraryLearner
+from wekabridge.learners.instances import java_header, java_table
 from wekabridge.learners.model import Model
+from wekabridge.learners.options import Number, Option, Switch, Text, Whole, option
 from wekabridge.learners.sample import Sample
-from wekabridge.options import Number, Option, Switch, Text, Whole, option
-from wekabridge.quoting import split_words
+from wekabridge.support.errors import InputError, notice
+from wekabridge.support.quoting import split_words
+from wekabridge.support.types import Floats
 
 #: SMO's time grows with the square of the rows, or faster. From here one fit takes minutes.
 SLOW_SMO_ROWS = 30_000
@@ -30,7 +33,7 @@ class WekaModel(Model):
 
     @classmethod
     def _scores_of(cls, models: Sequence[Self], header: Header, X: Floats) -> Floats:
-        return batch.score([model.member for model in models], header, X)
+        return batch.score([model.member for model in models], java_header(header), X)
 
     def describe(self, header: Header) -> str:
         return self.member.text()
@@ -57,7 +60,23 @@ class WekaLearner(LibraryLearner):
                 f"SMO is about to fit {SLOW_SMO_ROWS:,} rows or more at once, which can take "
                 "hours: -W Logistic is also linear and takes seconds"
             )
-        return [WekaModel(member) for member in recipe.fit(samples)]
+        members = recipe.fit(java_table(samples[0].table), _jobs(samples))
+        return [WekaModel(member) for member in members]
+
+
+def _jobs(samples: Sequence[Sample]) -> batch.Jobs:
+    """The samples cross into Java as a few long arrays."""
+    first = samples[0]
+    assert all(s.table is first.table and s.reseeds == first.reseeds for s in samples)
+    weighted = any(sample.weights is not None for sample in samples)
+    relabelled = any(sample.labels is not None for sample in samples)
+    return batch.Jobs(
+        np.cumsum([len(sample) for sample in samples]),
+        np.concatenate([sample.rows for sample in samples]),
+        np.concatenate([sample.w for sample in samples]) if weighted else None,
+        np.concatenate([sample.y for sample in samples]) if relabelled else None,
+        np.array([sample.seed for sample in samples]) if first.reseeds else None,
+    )
 
 
 @dataclass(eq=False, repr=False)

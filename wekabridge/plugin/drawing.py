@@ -1,8 +1,8 @@
 """The tree that Weka shows under "Visualize tree"."""
 
-from wekabridge.ensembles.router import Routed
 from wekabridge.learners.model import Model
 from wekabridge.learners.weka import WekaModel
+from wekabridge.schemes.router import Routed
 
 
 def drawing(model: Model) -> str:

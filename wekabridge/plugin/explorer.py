@@ -12,10 +12,10 @@ from pathlib import Path
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import write_data
-from wekabridge.errors import SetupError
 from wekabridge.jvm.runtime import java_command
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.package import install
+from wekabridge.support.errors import SetupError
 
 _SETTINGS = f"Classifier={PACKAGE}.BalancedBagging\nInitialDirectory=%c\n"
 _NO_WINDOW = re.compile(

@@ -5,10 +5,11 @@ import json
 import re
 from typing import NamedTuple
 
-from wekabridge.ensembles.costs import Matrix
 from wekabridge.learners.base import PACKAGE, Learner
-from wekabridge.options import Choice, Nested, Number, Option, Switch, Whole, options_of
-from wekabridge.schemes import SCHEMES, parse_scheme
+from wekabridge.learners.nested import Nested
+from wekabridge.learners.options import Choice, Number, Option, Switch, Whole, options_of
+from wekabridge.schemes.costs import Matrix
+from wekabridge.schemes.registry import SCHEMES
 
 #: The names that Weka's own classifiers give these, which its interfaces and users expect.
 _WEKAS_NAMES = {"-W": "classifier", "-I": "numIterations", "-S": "seed"}
@@ -122,7 +123,7 @@ def _shape(option: Option) -> _Shape:
 def _values(option: Option) -> list[str]:
     """The default or defaults and then, for a choice, every value."""
     if isinstance(option.kind, Nested):
-        return [parse_scheme(text).to_scheme(PACKAGE) for text in option.kind.default]
+        return [learner.to_scheme(PACKAGE) for learner in option.kind.defaults]
     choices = option.kind.choices if isinstance(option.kind, Choice) else ()
     return [option.default_text, *map(str, choices)]
 

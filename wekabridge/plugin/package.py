@@ -6,12 +6,12 @@ import sys
 import zipfile
 from pathlib import Path
 
-from wekabridge.errors import InputError
-from wekabridge.files import PathLike, atomic_write
 from wekabridge.jvm.plugin import MEASURE_TYPE, MEASURES
 from wekabridge.jvm.runtime import PLUGIN_JAR
 from wekabridge.learners.base import PACKAGE
-from wekabridge.version import __version__
+from wekabridge.support.errors import InputError
+from wekabridge.support.files import PathLike, atomic_write
+from wekabridge.support.version import __version__
 
 NAME = "wekabridge"
 _DESCRIPTION = f"""\

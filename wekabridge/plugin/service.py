@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge import parallel
-from wekabridge.data.dataset import Attribute, Floats
+from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Header, Table, class_codes
-from wekabridge.errors import InputError, Notice, SetupError, notice
-from wekabridge.fitted import Fitted, training_sample
+from wekabridge.learners.fitted import Fitted, training_sample
 from wekabridge.learners.sample import Sample
 from wekabridge.plugin.drawing import drawing
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
 from wekabridge.storage.archive import from_bytes, to_bytes
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError, Notice, SetupError, notice
+from wekabridge.support.types import Floats
 
 #: Waking another thread takes longer than scoring this many.
 _ROWS_FOR_ONE_THREAD = 16

@@ -6,7 +6,7 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 
 from wekabridge.learners.sample import Sample
-from wekabridge.randomness import JavaRandom, Urn
+from wekabridge.support.randomness import JavaRandom, Urn
 
 
 def balanced_bags(sample: Sample, count: int, ratio: float) -> list[Sample]:

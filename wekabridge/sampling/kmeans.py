@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header
-from wekabridge.randomness import JavaRandom
 from wekabridge.sampling.space import Averages, Space
+from wekabridge.support.randomness import JavaRandom
+from wekabridge.support.types import Floats, Ints
 
 _MAX_ROUNDS = 500
 _ROUNDING = 1e-9

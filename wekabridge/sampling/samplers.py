@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Table
-from wekabridge.errors import notice
 from wekabridge.learners.base import Learner
 from wekabridge.learners.encoding import one_hot
 from wekabridge.learners.sample import Sample
-from wekabridge.randomness import JavaRandom, Urn
 from wekabridge.sampling.bags import scaled_count
-from wekabridge.sampling.folds import out_of_fold, stratified_folds
 from wekabridge.sampling.kmeans import k_means
 from wekabridge.sampling.space import Space
+from wekabridge.sampling.splits import out_of_fold, stratified_folds
+from wekabridge.support.errors import notice
+from wekabridge.support.randomness import JavaRandom, Urn
+from wekabridge.support.types import Floats, Ints
 
 SMOTE_NEIGHBOURS = 5
 #: The report found six groups among the events that were always missed.

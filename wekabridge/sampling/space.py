@@ -7,9 +7,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats, Ints
 from wekabridge.data.table import Header
-from wekabridge.randomness import total
+from wekabridge.support.randomness import total
+from wekabridge.support.types import Floats, Ints
 
 _CELLS_AT_ONCE = 1 << 16
 

@@ -11,12 +11,12 @@ from typing import Any
 
 from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Header
-from wekabridge.errors import InputError
-from wekabridge.fitted import Fitted
+from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import Model
 from wekabridge.storage.tree import Reader, Writer
 from wekabridge.storage.trust import TOTAL, Trust, users_prefixes
-from wekabridge.version import __version__
+from wekabridge.support.errors import InputError
+from wekabridge.support.version import __version__
 
 FORMAT = "wekabridge-model"
 FORMAT_VERSION = 1

@@ -4,12 +4,14 @@ import gzip
 import zlib
 from pathlib import Path
 
-from wekabridge.errors import InputError
-from wekabridge.files import PathLike, atomic_write
-from wekabridge.fitted import Fitted
+from wekabridge.data.dataset import Attribute
+from wekabridge.data.table import Header
 from wekabridge.jvm.saved import JAVA_MAGIC, open_saved
+from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.weka import WekaModel
 from wekabridge.storage.archive import from_bytes, to_bytes, usual_trust
+from wekabridge.support.errors import InputError
+from wekabridge.support.files import PathLike, atomic_write
 
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -39,4 +41,5 @@ def _from_weka(content: bytes) -> Fitted:
     saved = open_saved(content, *usual_trust())
     if isinstance(saved, bytes):
         return from_bytes(saved)
-    return Fitted(saved.scheme, saved.header, WekaModel(saved.member))
+    *inputs, target = (Attribute(*column) for column in saved.columns)
+    return Fitted(saved.scheme, Header(tuple(inputs), target), WekaModel(saved.member))

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
-from wekabridge.errors import InputError
 from wekabridge.storage.trust import TOTAL, Trust
+from wekabridge.support.errors import InputError
 
 _ALSO_SAFE = ("numpy.dtype", "functools.partial", "sklearn.utils.validation.check_array")
 #: Scores, kernels and tests, which only compute. Other functions of scikit-learn's fetch or write.

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-import wekabridge.schemes  # noqa: F401  (defines every kind of model)
-from wekabridge.errors import InputError
+import wekabridge.schemes.registry  # noqa: F401  (defines every kind of model)
 from wekabridge.jvm import batch
 from wekabridge.learners.model import Model
 from wekabridge.sampling.space import Space
 from wekabridge.storage import scikit
 from wekabridge.storage.trust import Trust
+from wekabridge.support.errors import InputError
 
 _WEKA_ENTRY = "weka.ser"
 _SCIKIT_ENTRY = "scikit-learn.skops"

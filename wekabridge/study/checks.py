@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
-from wekabridge.batch.runner import Run
-from wekabridge.data.dataset import Floats
 from wekabridge.data.table import NO_CLASS
 from wekabridge.evaluation.intervals import Interval, effective_rows, wilson
+from wekabridge.evaluation.runner import Run
 from wekabridge.evaluation.significance import corrected_t_test, fold_measures
+from wekabridge.support.types import Floats
 
 Verdict = Literal["holds", "fails", "within noise"]
 #: The runs of each member of `Recipes.cast`.

@@ -10,13 +10,13 @@ import numpy as np
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import COHORTS, locate, read_data
 from wekabridge.data.table import Table
-from wekabridge.errors import InputError
 from wekabridge.evaluation.leaks import notice_leaks
-from wekabridge.fitted import training_sample
+from wekabridge.learners.fitted import training_sample
 from wekabridge.learners.weka import J48
 from wekabridge.study import published
 from wekabridge.study.recipes import Recipes
-from wekabridge.text import counted
+from wekabridge.support.errors import InputError
+from wekabridge.support.text import counted
 
 Origin = Literal["synthetic", "public", "unknown"]
 STAND_IN = "indana-synthetic"

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from wekabridge.batch.runner import Run
-from wekabridge.data.dataset import Floats
 from wekabridge.evaluation.risk import Forecast
-from wekabridge.pages.figures import COLOURS, GREY, image, new_figure
+from wekabridge.evaluation.runner import Run
+from wekabridge.reports.figures import COLOURS, GREY, image, new_figure
 from wekabridge.study.claims import EXPERTS, family
 from wekabridge.study.study import Study
+from wekabridge.support.types import Floats
 
 _BLUE, _RED, _GREEN = COLOURS[:3]
 _BAGGING, _CLUSTERED, _BOOSTING = EXPERTS

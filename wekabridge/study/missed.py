@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats, Ints
-from wekabridge.ensembles.clustered_sampling import cell_text
 from wekabridge.sampling.kmeans import k_means
 from wekabridge.sampling.samplers import BARYCENTRES
 from wekabridge.sampling.space import Space
+from wekabridge.schemes.clustered_sampling import cell_text
 from wekabridge.study.cohort import Cohort
-from wekabridge.study.traits import Rows, Trait, traits
+from wekabridge.study.traits import Trait, traits
+from wekabridge.support.types import Floats, Ints, Mask
 
 #: The report's groups hold five rows on average, and two at least. A centre of one is a person.
 _USUAL_SIZE = 5
@@ -48,7 +48,7 @@ class Missed:
     a sign of risk that did not change the answer.
     """
 
-    rows: Rows
+    rows: Mask
     counts: tuple[int, int]
     unlike_events: list[Trait]
     unlike_common: list[Trait]
@@ -72,7 +72,7 @@ class Missed:
         )
 
 
-def _groups(cohort: Cohort, rows: Ints, others: list[Rows]) -> list[Group]:
+def _groups(cohort: Cohort, rows: Ints, others: list[Mask]) -> list[Group]:
     table = cohort.table
     centres, homes = _partition(cohort, rows)
     groups = []

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from wekabridge.data.arff_writer import write_arff
-from wekabridge.data.csv_writer import write_csv, write_rows
+from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.dataset import Attribute, Dataset
 from wekabridge.data.table import NO_CLASS
-from wekabridge.files import PathLike, atomic_write, check_output
+from wekabridge.data.text.writer import write_csv, write_rows
 from wekabridge.study import figures
 from wekabridge.study.page import write_study_page
 from wekabridge.study.recipes import for_explorer
 from wekabridge.study.study import ERRORS, Scope, Study
 from wekabridge.study.tables import Rerun
+from wekabridge.support.files import PathLike, atomic_write, check_output
 
 _Writers = dict[str, Callable[[Study, Path], None]]
 

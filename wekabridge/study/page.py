@@ -4,13 +4,13 @@ import math
 from collections import Counter
 from pathlib import Path
 
-from wekabridge.pages.page import write_page
+from wekabridge.reports.page import write_page
 from wekabridge.study import published
 from wekabridge.study.figures import JITTER, Picture
 from wekabridge.study.recipes import for_explorer
 from wekabridge.study.study import ERRORS, Study
 from wekabridge.study.tables import Rerun, inside_counts
-from wekabridge.text import counted
+from wekabridge.support.text import counted
 
 #: The verdicts' bars run from minus this to plus this.
 _REACH = 0.2

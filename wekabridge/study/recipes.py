@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from wekabridge.learners.base import PACKAGE
-from wekabridge.quoting import join_words
-from wekabridge.schemes import parse_scheme
+from wekabridge.schemes.registry import parse_scheme
 from wekabridge.study import published
+from wekabridge.support.quoting import join_words
 
 #: The share of events in training, for the ROC curves of section III.1.
 EVENT_SHARES = (0.1, 0.25, 0.5)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekabridge.data.dataset import Floats
-from wekabridge.ensembles.router import Routed, opinion_header
-from wekabridge.fitted import fit
-from wekabridge.schemes import parse_scheme
+from wekabridge.learners.fitted import fit
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.schemes.router import Routed, opinion_header
 from wekabridge.study.cohort import Cohort
+from wekabridge.support.types import Floats
 
 _STEPS = 401
 

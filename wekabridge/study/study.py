@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekabridge.batch.runner import Job, Run
+from wekabridge.evaluation.runner import Job, Run
 from wekabridge.evaluation.significance import fold_measures
 from wekabridge.study import claims, published
 from wekabridge.study.claims import BAGGING, BOOSTING, Claim, Judged

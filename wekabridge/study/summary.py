@@ -8,7 +8,7 @@ from wekabridge.study.claims import BASELINE, Judged
 from wekabridge.study.study import ERRORS, Study
 from wekabridge.study.tables import inside_counts
 from wekabridge.study.traits import Trait
-from wekabridge.text import counted, decimals, grid
+from wekabridge.support.text import counted, decimals, grid
 
 _WIDTH = 96
 

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wekabridge.batch.runner import Run
 from wekabridge.evaluation.intervals import Interval, share_interval
+from wekabridge.evaluation.runner import Run
 from wekabridge.study import published
 from wekabridge.study.cohort import Cohort
 

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Attribute, Floats
+from wekabridge.data.dataset import Attribute
 from wekabridge.data.table import Table
-from wekabridge.ensembles.clustered_sampling import cell_text
-
-Rows = NDArray[np.bool_]
+from wekabridge.schemes.clustered_sampling import cell_text
+from wekabridge.support.types import Floats, Mask
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class _Feature:
     label: str | None = None
 
 
-def traits(table: Table, rows: Rows, others: Sequence[Rows], level: float) -> list[Trait]:
+def traits(table: Table, rows: Mask, others: Sequence[Mask], level: float) -> list[Trait]:
     """The attributes on which `rows` differ, in one direction, from each of `others`.
 
     The clearest comes first. `level` is shared out among the features tried (Bonferroni).
@@ -62,7 +60,7 @@ def _features(attribute: Attribute, cells: Floats) -> Iterator[_Feature]:
         yield _Feature(attribute, cells)
 
 
-def _trait(feature: _Feature, rows: Rows, others: Sequence[Rows]) -> Trait | None:
+def _trait(feature: _Feature, rows: Mask, others: Sequence[Mask]) -> Trait | None:
     known = ~np.isnan(feature.cells)
     own, *rest = sets = [feature.cells[side & known] for side in (rows, *others)]
     if not all(map(len, sets)):

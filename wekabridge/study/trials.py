@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from wekabridge.batch.runner import Failure, Job, Run, cross_validate_all
-from wekabridge.errors import InputError, SetupError
 from wekabridge.evaluation.cross_validation import checked_folds
+from wekabridge.evaluation.runner import Failure, Job, Run, cross_validate_all
 from wekabridge.learners.sample import Sample
 from wekabridge.study.cohort import Cohort
+from wekabridge.support.errors import InputError, SetupError
 
 #: Each scheme's runs, in the order of their seeds.
 Trials = dict[str, list[Run]]

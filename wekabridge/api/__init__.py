@@ -1,0 +1,1 @@
+"""The Python interface: every scheme as a scikit-learn estimator, or as a Weka classifier."""

@@ -1,0 +1,206 @@
+"""Every scheme as a scikit-learn estimator.
+
+The algorithms do not import scikit-learn, which takes longer than starting Java. This module adds
+its interface to each of them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from wekabridge.api.inputs import prediction_inputs, row_weights, training_table
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.table import Table
+from wekabridge.learners.base import Learner
+from wekabridge.learners.fitted import Fitted, fit
+from wekabridge.learners.model import Model, Prediction
+from wekabridge.learners.nested import as_learner
+from wekabridge.schemes import registry
+from wekabridge.storage.files import read_model, write_model
+from wekabridge.support import parallel
+from wekabridge.support.errors import InputError
+from wekabridge.support.files import PathLike
+from wekabridge.support.types import Floats, Ints
+
+
+class Estimator(ClassifierMixin, BaseEstimator, Learner):
+    """X is a Dataset, an array or a DataFrame, whose category and text columns are nominal.
+
+    `classes_` is in declared order after fitting a Dataset, and sorted after fitting X and y.
+    `fitted_` holds the header and the model, and `print` shows it.
+    """
+
+    fitted_: Fitted
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        python: dict[str, Any] = {}
+        if isinstance(X, Dataset):
+            if y is not None:
+                raise InputError("a Dataset brings its own class column: call fit(data), without y")
+            table = Table.of(X)
+        else:
+            table, python = training_table(self, X, y)
+        if sample_weight is not None:
+            table = replace(table, weights=table.weights * row_weights(sample_weight, len(table)))
+        return self.adopt(replace(fit(self, table), python=python))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        scores = self.predict_proba(X)
+        return self.classes_[scores.argmax(axis=1)]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Scores whose largest is the decision. After rebalancing they are not risks."""
+        return self._prediction(X).scores
+
+    def adopt(self, fitted: Fitted) -> Self:
+        """Become fitted, with a model from `fit` or from a file."""
+        python = fitted.python
+        self.fitted_ = fitted
+        self.classes_ = np.array(python.get("classes", fitted.header.classes), python.get("dtype"))
+        self.n_features_in_ = len(fitted.header.attributes)
+        if python.get("named"):
+            self.feature_names_in_ = np.array(fitted.header.names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
+        return self
+
+    @property
+    def estimators_(self) -> list[Member]:
+        """The members or experts."""
+        check_is_fitted(self)
+        return [Member(self, part) for part in self.fitted_.model.parts]
+
+    @property
+    def estimators_samples_(self) -> list[Ints | None]:
+        """The rows that each member saw, as indices into the data; -1 is a synthetic row."""
+        return [member.model.rows for member in self.estimators_]
+
+    def __str__(self) -> str:
+        return str(self.fitted_) if self.__sklearn_is_fitted__() else repr(self)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "fitted_" in vars(self)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _prediction(self, X: Any, model: Model | None = None) -> Prediction:
+        check_is_fitted(self)
+        header = self.fitted_.header
+        with parallel.using(self.n_jobs):
+            return (model or self.fitted_.model).predict(header, prediction_inputs(self, X))
+
+
+class RiskEstimator(Estimator):
+    def predict_risk(self, X: Any) -> Floats:
+        """Calibrated probabilities, one column for each class."""
+        risks = self._prediction(X).risks
+        assert risks is not None
+        return risks
+
+
+@dataclass(frozen=True, repr=False)
+class Member:
+    """One part of a fitted ensemble."""
+
+    owner: Estimator
+    model: Model
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self.owner._prediction(X, self.model).scores
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return self.owner.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def __repr__(self) -> str:
+        return self.model.describe(self.owner.fitted_.header)
+
+
+class BalancedBagging(Estimator, registry.BalancedBagging): ...
+
+
+class MarginBoost(Estimator, registry.MarginBoost): ...
+
+
+class ClusteredSampling(Estimator, registry.ClusteredSampling): ...
+
+
+class Router(Estimator, registry.Router): ...
+
+
+class MetaCost(Estimator, registry.MetaCost): ...
+
+
+class MinimumRisk(Estimator, registry.MinimumRisk): ...
+
+
+class AdaCost(Estimator, registry.AdaCost): ...
+
+
+class CSB(Estimator, registry.CSB): ...
+
+
+class Resampled(Estimator, registry.Resampled): ...
+
+
+class Calibrated(RiskEstimator, registry.Calibrated): ...
+
+
+class AutoRouter(RiskEstimator, registry.AutoRouter): ...
+
+
+class ScikitLearner(Estimator, registry.ScikitLearner): ...
+
+
+class J48(Estimator, registry.J48): ...
+
+
+class SMO(Estimator, registry.SMO): ...
+
+
+class WekaClassifier(Estimator, registry.WekaClassifier): ...
+
+
+ESTIMATORS: dict[str, type[Estimator]] = {name: globals()[name] for name in registry.CLASSES}
+for _name, _estimator in ESTIMATORS.items():
+    _estimator.__doc__ = registry.scheme_help(registry.CLASSES[_name])
+
+
+def from_scheme(scheme: str) -> Estimator:
+    """The estimator that a Weka scheme string describes."""
+    estimator = registry.parse_scheme(scheme, ESTIMATORS)
+    assert isinstance(estimator, Estimator)
+    return estimator
+
+
+def to_scheme(model: Any) -> str:
+    """The scheme string of one of our estimators, or of a scikit-learn classifier."""
+    learner = as_learner(model)
+    learner.check()
+    return learner.to_scheme()
+
+
+def save_model(model: Estimator, path: PathLike) -> None:
+    """Write a fitted estimator in our model format, which holds no pickle."""
+    if not isinstance(model, Estimator):
+        raise InputError(f"cannot save a {type(model).__name__}: fit it inside wb.ScikitLearner")
+    check_is_fitted(model)
+    write_model(model.fitted_, path)
+
+
+def load_model(path: PathLike) -> Estimator:
+    """A fitted estimator, from `save_model`, `wekabridge train` or the Explorer."""
+    fitted = read_model(path)
+    # A scheme that no string can rebuild, such as a Pipeline, still predicts; it refuses to refit.
+    estimator = registry.parse_unchecked(fitted.scheme, ESTIMATORS)
+    assert isinstance(estimator, Estimator)
+    return estimator.adopt(fitted)

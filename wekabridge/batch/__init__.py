@@ -1,1 +1,0 @@
-"""Many schemes, files or rows at a time."""

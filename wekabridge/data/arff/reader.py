@@ -1,0 +1,104 @@
+"""Reading ARFF, and KEEL's dialect of it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal, Protocol
+
+import numpy as np
+
+from wekabridge.data.arff.text import ArffText
+from wekabridge.data.arff.weka import WekaParser
+from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.streams import format_suffix, read_utf8
+from wekabridge.support.errors import InputError
+from wekabridge.support.files import PathLike
+from wekabridge.support.types import Floats
+
+Engine = Literal["weka", "liac"]
+
+#: Below this, importing Arrow takes longer than Weka's parser does.
+_LARGE_BYTES = 1 << 20
+#: Arrow pays for each column, and very wide files are mostly sparse.
+_WIDE_HEADER = 1 << 16
+
+
+class Parser(Protocol):
+    """What WekaParser does, and its two stand-ins."""
+
+    relation: str
+    declared: tuple[Attribute, ...]
+
+    @property
+    def columns(self) -> tuple[Attribute, ...]: ...
+
+    @property
+    def sparse(self) -> bool: ...
+
+    def rows(self, lines: bytes, first_line: int) -> Iterator[Floats]: ...
+
+
+def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
+    """Read an ARFF or KEEL file, gzipped or not. The class is the last column, or KEEL's output.
+
+    The engine "liac" needs no JVM. It gives the same values as "weka", or refuses the file.
+    """
+    if engine not in ("weka", "liac"):
+        raise InputError(f"engine must be 'weka' or 'liac', not {engine!r}")
+    return parse_arff(read_utf8(path), path, engine)
+
+
+def parse_arff(utf8: bytes, path: PathLike, engine: Engine = "weka") -> Dataset:
+    text = ArffText(utf8, str(path), keel=format_suffix(path) == ".dat")
+    try:
+        data = _with_liac(text) if engine == "liac" else _with_weka(text)
+    except InputError as error:
+        raise text.explain(error) from None
+    return _with_roles(data, text)
+
+
+def _with_liac(text: ArffText) -> Dataset:
+    from wekabridge.data.arff.liac import LiacParser
+
+    return _parse(text, LiacParser)
+
+
+def _with_weka(text: ArffText) -> Dataset:
+    if text.size > _LARGE_BYTES and len(text.header) < _WIDE_HEADER:
+        from wekabridge.data.arff.plain import PlainParser
+
+        with suppress(ValueError):
+            return _parse(text, PlainParser)
+    return _parse(text, WekaParser)
+
+
+def _parse(text: ArffText, make: Callable[[bytes, str], Parser]) -> Dataset:
+    parser = make(text.header.encode(), text.source)
+    room = text.room_for_rows(len(parser.declared))
+    matrix, weights = np.empty((room, len(parser.declared))), np.empty(room)
+    count = 0
+    for lines, first_line in text.blocks():
+        for block in parser.rows(lines, first_line):
+            rows = slice(count, count := count + len(block))
+            matrix[rows], weights[rows] = block[:, :-1], block[:, -1]
+    columns = parser.columns
+    for j, column in enumerate(columns):
+        if column.type in ("string", "relational") and not column.values:
+            matrix[:count, j] = np.nan  # sparse rows point at a first value that never came
+    return Dataset(
+        columns, matrix[:count], weights[:count], -1, parser.relation, text.comment, parser.sparse
+    )
+
+
+def _with_roles(data: Dataset, text: ArffText) -> Dataset:
+    names = {column.name for column in data.columns}
+    if outputs := text.roles.get("output"):
+        if len(outputs) != 1 or outputs[0] not in names:
+            raise InputError(
+                f"{text.source}: @outputs must name one declared column, not {', '.join(outputs)!r}"
+            )
+        data = data.with_class(outputs[0])
+    inputs = set(text.roles.get("input", names))
+    if inputs <= names:
+        data = replace(data, ignored=frozenset(names - inputs - {data.target.name}))
+    return data

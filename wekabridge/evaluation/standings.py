@@ -1,0 +1,74 @@
+"""Who is ahead, and whether the folds bear it out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from wekabridge.evaluation.experiment import Entry, Experiment, Measured
+from wekabridge.evaluation.significance import PairedTest, corrected_t_test, holm, ranks
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    entry: Entry
+    measured: Measured
+    rank: float
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """`first` is ranked no lower than `second`."""
+
+    first: Entry
+    second: Entry
+    test: PairedTest
+    adjusted_p: float
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    """The schemes that finished on one file, best first, and a test of every pair."""
+
+    source: str
+    measure: str
+    places: list[Place]
+    pairs: list[Pair]
+
+    @classmethod
+    def of(cls, experiment: Experiment, source: str, measure: str) -> Standings:
+        done = {e: m for e in experiment.entries if (m := experiment.measured.get((source, e)))}
+        ranked = ranks(np.array([measured.mean(measure) for measured in done.values()]))
+        places = sorted(map(Place, done, done.values(), ranked.tolist()), key=lambda p: p.rank)
+        couples = list(combinations([place.entry for place in places], 2))
+        tests = [
+            corrected_t_test(done[a].by_fold[measure], done[b].by_fold[measure], experiment.folds)
+            for a, b in couples
+        ]
+        # The leader is known only afterwards, so even the tests against it count every pair.
+        adjusted = holm([test.p for test in tests]).tolist()
+        pairs = [Pair(*c, t, p) for c, t, p in zip(couples, tests, adjusted, strict=True)]
+        return cls(source, measure, places, pairs)
+
+    @property
+    def against_leader(self) -> list[Pair | None]:
+        """For each place, its test against the first."""
+        return [None, *self.pairs[: len(self.places) - 1]]
+
+
+def all_standings(experiment: Experiment, measure: str) -> list[Standings]:
+    found = (Standings.of(experiment, source, measure) for source in experiment.sources)
+    return [standings for standings in found if standings.places]
+
+
+def mean_ranks(
+    experiment: Experiment, standings: list[Standings]
+) -> tuple[dict[Entry, float], int]:
+    """Each scheme's mean rank, best first, over the files that all finished; and their number."""
+    whole = [one for one in standings if len(one.places) == len(experiment.entries)]
+    sums: dict[Entry, float] = {}
+    for place in (place for one in whole for place in one.places):
+        sums[place.entry] = sums.get(place.entry, 0) + place.rank
+    return {e: sums[e] / len(whole) for e in sorted(sums, key=sums.__getitem__)}, len(whole)

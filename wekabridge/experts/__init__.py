@@ -1,1 +1,0 @@
-"""AutoRouter's experts, and the router between them."""

@@ -1,0 +1,74 @@
+"""All that `compare` and `sweep` write and print."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from wekabridge.data.arff.writer import write_arff
+from wekabridge.data.text.writer import write_rows
+from wekabridge.evaluation.experiment import Experiment
+from wekabridge.evaluation.standings import all_standings, mean_ranks
+from wekabridge.reports import experiment_plots as plots
+from wekabridge.reports import experiment_tables as tables
+from wekabridge.reports.experimenter import experimenter_data
+from wekabridge.reports.figures import image, save_figure
+from wekabridge.reports.page import write_page
+from wekabridge.support.text import counted, grid
+
+PAGE = "index.html"
+_ARFF = "experiment.arff"
+_PLOT = "plot.png"
+_TABLES = ("results.csv", "folds.csv", "tests.csv", "failures.csv")
+FILES = (PAGE, _ARFF, _PLOT, *_TABLES)
+
+
+class Report:
+    """Of an experiment in which something finished, ranked by `measure`."""
+
+    def __init__(self, experiment: Experiment, measure: str, title: str) -> None:
+        self.experiment = experiment
+        self.measure = measure
+        self.title = title
+        self.standings = all_standings(experiment, measure)
+        self.mean_ranks, self.ranked_files = mean_ranks(experiment, self.standings)
+        self.is_sweep = bool(experiment.entries[0].settings)
+
+    def __str__(self) -> str:
+        blocks = [f"{self.experiment.method}; ranked and tested by {tables.TITLES[self.measure]}"]
+        for one in self.standings:
+            rare = one.places[0].measured.rare_class
+            blocks.append(f"{one.source} (rare class {rare})\n{grid([*tables.short_rows(one)])}")
+        if self.ranked_files > 1:
+            ranked = grid([*tables.rank_rows(self.mean_ranks)])
+            blocks.append(f"Over {counted(self.ranked_files, 'file')}\n{ranked}")
+        return "\n\n".join(blocks)
+
+    def write(self, folder: Path) -> None:
+        """Write all of FILES, so that none is left from an earlier run. The page comes last."""
+        experiment = self.experiment
+        all_rows = (
+            tables.result_rows(experiment, self.standings),
+            tables.fold_rows(experiment),
+            tables.pair_rows(self.standings),
+            tables.failure_rows(experiment),
+        )
+        for name, rows in zip(_TABLES, all_rows, strict=True):
+            write_rows(folder / name, next(rows), rows)
+        write_arff(experimenter_data(experiment), folder / _ARFF)
+        overview = self._overview()
+        save_figure(overview or plots.fold_plot(self.standings[0]), folder / _PLOT)
+        write_page(
+            folder / PAGE,
+            __package__,
+            "experiment.html",
+            self.title,
+            report=self,
+            tables=tables,
+            overview=overview and image(overview),
+            images=[image(plots.fold_plot(one)) for one in self.standings],
+        )
+
+    def _overview(self) -> Figure | None:
+        if self.is_sweep:
+            return plots.sweep_plot(self.standings[0], self.experiment.entries)
+        return plots.rank_plot(self.mean_ranks, self.measure) if self.ranked_files > 1 else None

@@ -1,0 +1,1 @@
+"""AutoRouter, its experts, and the router between them."""

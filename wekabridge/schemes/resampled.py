@@ -1,0 +1,81 @@
+"""A learner behind a sampler (section III.3)."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.table import Header, usable
+from wekabridge.learners.model import Model, Wrapping, section
+from wekabridge.learners.options import Choice, option
+from wekabridge.learners.sample import Sample
+from wekabridge.learners.weka import J48
+from wekabridge.sampling import samplers
+from wekabridge.schemes.base import Ensemble, learner_option, ratio_option
+from wekabridge.support.text import grid
+from wekabridge.support.types import Ints
+
+_BALANCING = {"under": samplers.under, "over": samplers.over, "smote": samplers.smote}
+SAMPLERS = (*_BALANCING, "one-sided", "barycentres")
+
+
+@dataclass(eq=False, repr=False)
+class AfterSampling(Wrapping):
+    kind = "after-sampling"
+    before: Ints
+    after: Ints
+
+    def describe(self, header: Header) -> str:
+        rows = [["rows", *header.classes], ["given", *self.before], ["used", *self.after]]
+        return f"{grid(rows)}\n\n{section('The model', self.model, header)}"
+
+
+@dataclass(eq=False, repr=False)
+class Resampled(Ensemble):
+    """Rebalances the training rows with a sampler, then fits one model on them."""
+
+    name = "Resampled"
+    estimator: Any = learner_option(J48())
+    sampler: str = option("-sampler", "under", Choice(*SAMPLERS), "How the rows are rebalanced.")
+    ratio: float | None = ratio_option(
+        None,
+        "Common rows for each rare row afterwards. Unset: 1, or no target for one-sided and "
+        "barycentres, which reach one by undersampling.",
+    )
+
+    def resample(self, sample: Sample) -> Sample:
+        if self.sampler in _BALANCING:
+            return _BALANCING[self.sampler](sample, self.ratio or 1.0)
+        if self.sampler == "one-sided":
+            sample = samplers.one_sided(sample)
+        else:
+            sample = samplers.barycentres(sample, self.base_learner)
+        return sample if self.ratio is None else samplers.under(sample, self.ratio)
+
+    def _fit(self, sample: Sample) -> Model:
+        chosen = self.resample(sample)
+        model = self.base_learner.train(chosen.reweighted(chosen.w))
+        return AfterSampling(model, sample.class_counts, chosen.class_counts)
+
+
+def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
+    """`data`, whose rows `sample` holds, after the sampler.
+
+    Rows that no sampler can use are kept. A synthetic row has a gap where nothing is learned.
+    """
+    chosen = scheme.resample(replace(sample.labelled(), seed=scheme.random_state or 0))
+    real = chosen.origin >= 0
+    unusable = np.flatnonzero(~usable(sample.y, sample.w))
+    kept = data.take(np.sort(np.concatenate([chosen.origin[real], unusable])))
+    new = chosen.take(~real)
+    cells = np.full((len(new), len(data.columns)), np.nan)
+    cells[:, [data.index(name) for name in sample.header.names]] = new.X
+    cells[:, data.class_index] = new.y
+    note = f"Resampled ({scheme.sampler}), with {len(new)} synthetic rows at the end."
+    return replace(
+        data,
+        matrix=np.concatenate([kept.matrix, cells]),
+        weights=np.concatenate([kept.weights, new.w]),
+        comment=f"{data.comment}\n{note}".strip(),
+    )

@@ -1,0 +1,73 @@
+"""Writing outputs without ever losing or half-writing a file."""
+
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from wekabridge.support.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
+    """A binary file that replaces `path` whole when the block ends, or not at all.
+
+    The block writes to a file with no name, so a killed process leaves nothing behind.
+    """
+    check_output(path)
+    target = Path(path).resolve()
+    staged = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    with _nameless_file(target.parent) as spool:
+        yield spool
+        try:
+            _give_name(spool, staged, target)
+            staged.replace(target)
+        finally:
+            staged.unlink(missing_ok=True)
+
+
+def _nameless_file(folder: Path) -> IO[bytes]:
+    with suppress(AttributeError, OSError):  # Linux alone can name such a file later
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
+    return tempfile.TemporaryFile(dir=folder)
+
+
+def _give_name(spool: IO[bytes], staged: Path, target: Path) -> None:
+    """By a link where that works, since a process killed while it copies leaves half a file."""
+    spool.flush()
+    os.fsync(spool.fileno())
+    with suppress(OSError, NotImplementedError):
+        itself = f"/proc/self/fd/{spool.fileno()}"
+        if target.exists():
+            shutil.copymode(target, itself)
+        # Without a dir_fd, Python would link the link in /proc and not the file.
+        return os.link(itself, staged, src_dir_fd=spool.fileno())
+    spool.seek(0)
+    with staged.open("xb") as out:
+        if target.exists():
+            shutil.copymode(target, staged)
+        shutil.copyfileobj(spool, out, 1 << 20)
+        out.flush()
+        os.fsync(out.fileno())
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with atomic_write(path) as out:
+        out.write(text.encode())
+
+
+def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse, before any work, an output that cannot be written or that is also an input."""
+    target = Path(path)
+    if target.exists() and not target.is_file():
+        raise InputError(f"cannot write {path}: it is not a regular file")
+    if not target.resolve().parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+    if target.exists() and any(Path(p).exists() and target.samefile(p) for p in inputs):
+        raise InputError(f"cannot write {path}: it is also an input; choose another name")
