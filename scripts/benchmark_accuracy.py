@@ -27,7 +27,7 @@ from wekabridge.data.table import Header, Table
 from wekabridge.learners.encoding import filled, medians, one_hot
 from wekabridge.learners.model import Model
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.splits import out_of_fold, stratified_folds
+from wekabridge.sampling.held_out import out_of_fold, timeless_folds
 from wekabridge.schemes.auto_router.base import Odds, Opinion, prior_log_odds
 from wekabridge.support.files import atomic_write
 from wekabridge.support.types import Floats
@@ -43,9 +43,7 @@ FOLDS = 5
 
 def scheme(model: Any, train: Dataset, test: Dataset) -> tuple[Floats, Any]:
     model = clone(model).fit(train)
-    scores = model.predict_proba(test)
-    probabilities = model.predict_risk(test) if hasattr(model, "predict_risk") else scores
-    return probabilities[:, 1], scores.argmax(axis=1)
+    return model.predict_proba(test)[:, 1], model.predict_scores(test).argmax(axis=1)
 
 
 def weka_reweighted(learner: str, train: Dataset, test: Dataset) -> tuple[Floats, Any]:
@@ -128,7 +126,7 @@ def with_expert(text: str) -> Any:
 
     def expert(sample: Sample) -> Opinion:
         odds = SchemeOdds(learner.train(sample), sample.header, prior_log_odds(sample))
-        folds = stratified_folds(sample.y, 4, sample.seed)
+        folds = timeless_folds(sample, 4)
         return Opinion(odds, odds.from_scores(out_of_fold(learner, sample, folds)))
 
     return type(OURS, (wb.AutoRouter,), {"panel": {**wb.AutoRouter.panel, "lead": expert}})()

@@ -14,8 +14,10 @@ import numpy as np
 
 from wekabridge.data.sources import read_data
 from wekabridge.data.table import Table
-from wekabridge.evaluation.risk import Forecast, with_risks
-from wekabridge.evaluation.runner import Failure, Job, Run, cross_validate_all
+from wekabridge.evaluation.design import Design
+from wekabridge.evaluation.result import Result
+from wekabridge.evaluation.runner import Job, run_or_raise
+from wekabridge.schemes.calibrated import with_risks
 from wekabridge.schemes.registry import SCHEMES, parse_scheme
 
 COHORTS = ("smart", "framingham")
@@ -36,24 +38,16 @@ class Ratios(NamedTuple):
 
 
 def measure(cohort: str, schemes: Sequence[str], repeats: int, cache: Path | None) -> list[Ratios]:
-    table = Table.of(read_data(cohort))
-    calibrated = [with_risks(parse_scheme(scheme)).to_scheme() for scheme in schemes]
-    jobs = [Job(table, scheme, 2, seed + 1) for scheme in calibrated for seed in range(repeats)]
-    runs = []
-    for answer in cross_validate_all(jobs, cache):
-        if isinstance(answer, Failure):
-            sys.exit(answer.message)
-        runs.append(answer)
+    tasks = Design(folds=2, repeats=repeats).tasks(Table.of(read_data(cohort)))
+    jobs = [Job(task, with_risks(parse_scheme(scheme))) for scheme in schemes for task in tasks]
+    runs = run_or_raise(jobs, cache)
     return [_ratios(runs[start : start + repeats]) for start in range(0, len(runs), repeats)]
 
 
-def _ratios(runs: list[Run]) -> Ratios:
+def _ratios(runs: list[Result]) -> Ratios:
     halves, risks, scores = [], [], []
     for run in runs:
-        assert run.prediction.risks is not None
-        risk, score = (
-            Forecast.of(run.result, a) for a in (run.prediction.risks, run.result.scores)
-        )
+        risk, score = run.outcomes.risks, run.outcomes.scores
         halves += [risk.values[run.fold == j].mean() / risk.event_rate for j in range(2)]
         risks.append(risk.mean / risk.event_rate)
         scores.append(score.mean / score.event_rate)

@@ -9,7 +9,8 @@ import pandas as pd
 from SurvSet.data import SurvLoader
 
 from wekabridge.data.arff.writer import write_arff
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.support.types import Floats
 
 NO_YES = {"0": "no", "1": "yes"}

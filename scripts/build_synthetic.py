@@ -10,7 +10,8 @@ from numpy.random import RandomState  # its streams are frozen, unlike Generator
 from scipy.stats import truncnorm
 
 from wekabridge.data.arff.writer import write_arff
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.support.types import Floats
 
 ROWS, EVENTS, SEED = 2229, 107, 2002

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import COHORTS, read_data
 
 #: Defaults are chosen on these.

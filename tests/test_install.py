@@ -28,8 +28,9 @@ def installed(tmp_path_factory):
 
 
 def test_evaluate_prints_a_result_and_nothing_else(installed, cli):
-    done = installed("-m", "wekabridge", "evaluate", "smart")
-    assert (done.returncode, done.stdout, done.stderr) == (0, cli("evaluate", "smart").out, "")
+    words = "evaluate", "smart", "--scheme", "BalancedBagging"
+    done = installed("-m", "wekabridge", *words)
+    assert (done.returncode, done.stdout, done.stderr) == (0, cli(*words).out, "")
 
 
 def test_validate_needs_no_compiler(installed):

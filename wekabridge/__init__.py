@@ -11,7 +11,8 @@ from wekabridge.support.version import __version__ as __version__
 _MODULES = {
     "data.arff.reader": "read_arff",
     "data.arff.writer": "write_arff",
-    "data.dataset": "Attribute Dataset",
+    "data.attribute": "Attribute",
+    "data.dataset": "Dataset",
     "data.sources": "read_data write_data",
     "support.errors": "InputError Notice SetupError",
     "api.estimators": (

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 
 
 def generated(rows: int, rate: float, seed: int = 0, nominal: int = 4, width: int = 18) -> Dataset:

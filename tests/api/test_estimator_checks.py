@@ -3,12 +3,17 @@
 import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import wekabridge as wb
 from tests.estimators import small_estimators
 
 
-def expected_failures(_):
+def expected_failures(estimator):
     reason = "a weight is not a repeat once rows are drawn at random or counted in a leaf"
-    return {"check_sample_weight_equivalence_on_dense_data": reason}
+    failures = {"check_sample_weight_equivalence_on_dense_data": reason}
+    if isinstance(estimator, wb.Calibrated):
+        reason = "as in TunedThresholdClassifierCV, the decision need not be the likeliest class"
+        failures["check_classifiers_train"] = reason
+    return failures
 
 
 @parametrize_with_checks(small_estimators(), expected_failed_checks=expected_failures)

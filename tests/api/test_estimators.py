@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.linear_model import LinearRegression, RidgeClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 import wekabridge as wb
@@ -178,3 +180,61 @@ def test_bad_parameters_are_refused_before_any_training(model, cause):
 def test_a_learner_that_cannot_take_the_data_says_why():
     with pytest.raises(wb.InputError, match=r"LinearRegression.*binary class"):
         wb.BalancedBagging(wb.WekaClassifier("LinearRegression")).fit(cohort())
+
+
+@every
+def test_a_notebook_can_show_it(model):
+    assert "fit" in dir(model)
+    assert type(model).__name__ in clone(model).fit(cohort())._repr_html_()
+
+
+@pytest.mark.parametrize("model", [wb.AutoRouter(), wb.Calibrated()], ids=name)
+def test_predict_proba_is_the_risk_and_predict_is_the_decision(model):
+    data = cohort((540, 60), shift=1)
+    model = clone(model).fit(data)
+    assert model.predict_proba(data)[:, 1].mean() == pytest.approx(0.1, rel=0.25)
+    assert (model.predict(data) == model.event_).mean() > 0.2
+    assert not hasattr(wb.BalancedBagging(model), "predict_risk")
+
+
+@pytest.mark.parametrize("counts", [(540, 60), (300, 200, 60)])
+def test_a_decision_function_ranks_the_rows(counts):
+    data = cohort(counts, shift=1)
+    X, last = data.X[:, :3], data.y == len(counts) - 1
+    ours, theirs = (
+        wb.ScikitLearner("RidgeClassifier").fit(X, data.y),
+        RidgeClassifier().fit(X, data.y),
+    )
+    margins = theirs.decision_function(X).reshape(len(X), -1)[:, -1]
+    assert (ours.predict(X) == theirs.predict(X)).all()
+    assert roc_auc_score(last, ours.predict_proba(X)[:, -1]) == pytest.approx(
+        roc_auc_score(last, margins), abs=0.01
+    )
+
+
+@pytest.mark.parametrize("labels", [(1, 0), (3, 7), ("well", "ill"), (1, 2), (False, True)])
+def test_class_weight_goes_by_the_users_labels(labels):
+    data = cohort()
+    X, y = data.X, np.array(labels)[data.y]
+    pipeline = make_pipeline(LogisticRegression(class_weight={labels[1]: 9}))
+    ours = wb.ScikitLearner(pipeline).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(ours, pipeline.fit(X, y).predict_proba(X))
+    with pytest.raises(wb.InputError, match="class_weight has the key 'other'"):
+        wb.ScikitLearner(LogisticRegression(class_weight={"other": 9})).fit(X, y)
+
+
+def test_a_row_that_gets_no_score_is_refused_by_its_cell():
+    data = cohort()
+    model = wb.MinimumRisk().fit(data)
+    data.matrix[4, :2] = 0.5, np.inf
+    data.matrix[5, :2] = 0.5, -np.inf
+    with pytest.raises(wb.InputError, match=r"row [56], in which 'age' is -?inf"):
+        model.predict(data)
+
+
+def test_a_column_too_fine_for_j48_is_named_and_does_not_matter_to_auto_router():
+    data = cohort()
+    tiny = replace(data, matrix=data.matrix * [2.0**-27, 1, 1, 1, 1])
+    assert "'dose' are within 1e-05" in str(wb.evaluate("BalancedBagging -I 2", tiny, 2).notices)
+    found, expected = (wb.evaluate("AutoRouter", each, 2) for each in (tiny, data))
+    assert (found.auc, found.notices) == (pytest.approx(expected.auc), [])

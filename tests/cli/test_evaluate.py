@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 import termios
@@ -22,14 +23,14 @@ def folder(tmp_path, monkeypatch):
 
 def test_json_holds_the_python_result(cli, folder):
     ran = cli("evaluate", "données 1.arff", "--folds", 4, "--seed", 9, "--ignore", "age", "--json")
-    expected = wb.evaluate(wb.BalancedBagging(), cohort().ignoring(["age"]), 4, 9)
+    expected = wb.evaluate(wb.AutoRouter(), cohort().ignoring(["age"]), 4, 9)
     assert (ran.status, ran.err) == (0, "")
     assert json.loads(ran.out) == expected.to_dict()
 
 
 def test_a_csv_test_file(cli, folder):
     ran = cli("evaluate", "données 1.arff", "--test", "test.csv", "--json")
-    expected = wb.evaluate(wb.BalancedBagging(), cohort(), test=cohort(seed=1))
+    expected = wb.evaluate(wb.AutoRouter(), cohort(), test=cohort(seed=1))
     assert json.loads(ran.out)["confusion"] == expected.confusion.tolist()
 
 
@@ -37,7 +38,7 @@ def test_notices_go_once_to_standard_error(cli, folder):
     ran = cli("evaluate", "données 1.arff", "--scheme", "Router -X 30 -B ZeroR -M ZeroR")
     assert [line.split()[0] for line in ran.err.splitlines()] == ["notice:"] * 2
     assert "only ever predicts one class" in ran.err
-    assert "G-mean  0.000" in ran.out
+    assert re.search(r"G-mean +0.000", ran.out)
 
 
 @pytest.mark.parametrize(

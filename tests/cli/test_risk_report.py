@@ -8,7 +8,7 @@ from sklearn.metrics import brier_score_loss
 import wekabridge as wb
 from tests.browser import opened
 from tests.cohorts import awkward, cohort
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.reports.risk import FILES
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import wekabridge as wb
 from tests.cohorts import awkward, cohort
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Table
 from wekabridge.jvm import batch
 from wekabridge.jvm.runtime import java_class

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from wekabridge.data import limits
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.support.errors import InputError, Notice
 
 CLEAN = "age,dose,town,result\n61,1200.5,Orléans,no\n70,-0.25,Lyon,yes\n55,,Lyon,no\n"
@@ -125,8 +125,6 @@ def test_dates(text, moment, load):
         ("x", ["1234567890123456789", "1234567890123456788"]),
         ("x", [f"P{i}" for i in range(30)]),
         ("x", [f"note {i % 600}" for i in range(3000)]),
-        ("patient_id", ["1", "2", "3"]),
-        ("", ["0", "1", "2"]),
         ("x", ["007", "012", "A7"]),
     ],
 )
@@ -144,9 +142,11 @@ def test_an_ignored_column_keeps_its_exact_text(load, cells):
 @pytest.mark.parametrize(
     ("texts", "classes"),
     [
-        (["1", "0", "", "1.0"], ["0", "1"]),
+        (["1", "0", "", "1.0", "0", "0", "0"], ["0", "1"]),
+        (["1", "0", "1"], ["1", "0"]),
+        (["ill", "well", "well"], ["well", "ill"]),
         (["10", "3", "7"] * 2, ["3", "7", "10"]),
-        (["+", "-"], ["+", "-"]),
+        (["+", "-"], ["-", "+"]),
         (["None", "mild"], ["None", "mild"]),
         (["01", "02"], ["01", "02"]),
         (["0.5", "1.25", "2"] * 9, []),

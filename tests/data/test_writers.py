@@ -9,7 +9,8 @@ import pytest
 from wekabridge.data import cell_text
 from wekabridge.data.arff.reader import read_arff
 from wekabridge.data.arff.writer import write_arff
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import read_data, write_data
 from wekabridge.data.text.writer import write_csv, write_rows
 from wekabridge.support.errors import InputError, Notice

@@ -11,10 +11,11 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
-from tests.cohorts import cohort
+from tests.cohorts import cohort, repeated
+from tests.results import jobs
 from wekabridge.data.table import Table
 from wekabridge.evaluation import cluster
-from wekabridge.evaluation.runner import Job, cross_validate_all
+from wekabridge.evaluation.runner import run_all
 from wekabridge.support.errors import SetupError
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
@@ -53,7 +54,7 @@ def dask(tmp_path_factory):
 
 
 def test_the_command_writes_the_local_files_and_notices(dask, cli, tmp_path):
-    wb.write_arff(cohort(), tmp_path / "a.arff")
+    wb.write_arff(repeated(cohort((90, 10))), tmp_path / "a.arff")
     schemes = "Calibrated -X 12 -W J48", "NaiveBayesMultinomial", "BalancedBagging -I 3 -W SMO"
     words = ["compare", tmp_path / "a.arff", "--folds", 2, "--repeats", 2]
     words += [word for scheme in schemes for word in ("--scheme", scheme)]
@@ -68,13 +69,13 @@ def test_the_command_writes_the_local_files_and_notices(dask, cli, tmp_path):
 def test_a_worker_of_another_version_is_refused(dask, monkeypatch):
     monkeypatch.setattr(cluster, "__version__", "99")
     with pytest.raises(SetupError, match=r"a worker has wekabridge .* this machine has 99"):
-        cross_validate_all([Job(Table.of(cohort()), "J48", 2)], None, dask[0])
+        run_all(jobs(Table.of(cohort()), ["J48"], 2), None, dask[0])
 
 
 def test_results_are_exact_when_a_worker_is_killed_midway(dask):
     address, workers = dask
     table, steps = Table.of(cohort((900, 100))), []
-    jobs = [Job(table, f"BalancedBagging -I {n}", 10, s) for n in (5, 10) for s in (1, 2, 3, 4)]
+    work = jobs(table, [f"BalancedBagging -I {n}" for n in (5, 10)], 10, repeats=4)
 
     def holder_of_the_table(dask_scheduler):
         busy = (worker for worker in dask_scheduler.workers.values() if worker.processing)
@@ -87,11 +88,11 @@ def test_results_are_exact_when_a_worker_is_killed_midway(dask):
             if len(steps) == 2:
                 workers[watcher.run_on_scheduler(holder_of_the_table)].kill()
 
-        remote = pool.submit(cross_validate_all, jobs, None, address, step).result(timeout=180)
+        remote = pool.submit(run_all, work, None, address, step).result(timeout=180)
     assert sorted(worker.poll() is None for worker in workers.values()) == [False, True]
     assert len(steps) == 80
-    for there, here in zip(remote, cross_validate_all(jobs, None), strict=True):
-        np.testing.assert_array_equal(there.prediction.scores, here.prediction.scores)
+    for there, here in zip(remote, run_all(work), strict=True):
+        np.testing.assert_array_equal(there.scores, here.scores)
 
 
 @pytest.mark.parametrize("listens", [False, True])
@@ -117,4 +118,4 @@ def test_what_is_no_address(cli, tmp_path, address):
 def test_dask_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(SetupError, match="needs Dask: pip install"):
-        cross_validate_all([], None, "tcp://127.0.0.1:8786")
+        run_all([], None, "tcp://127.0.0.1:8786")

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
 
 from scripts import benchmark_risk
-from wekabridge.evaluation.risk import Forecast
+from wekabridge.evaluation.forecast import Forecast
+from wekabridge.evaluation.intervals import TestRows
 
 
 @pytest.fixture(params=range(5))
@@ -11,7 +15,7 @@ def forecast(request):
     """Weighted, and with many ties."""
     random = np.random.default_rng(request.param)
     values, weights = random.beta(1, 4, 300).round(2), random.choice([0.5, 1, 3], 300)
-    return Forecast(values, random.random(300) < values, weights / weights.sum())
+    return Forecast(values, random.random(300) < values, TestRows(weights))
 
 
 def test_curves_and_scores_are_scikit_learns(forecast):
@@ -25,6 +29,23 @@ def test_curves_and_scores_are_scikit_learns(forecast):
     assert forecast.average_precision == pytest.approx(average)
 
 
+def test_the_calibration_slope_is_scikit_learns(forecast):
+    risks = forecast.values.clip(0.01, 0.99)
+    log_odds = np.log(risks / (1 - risks))[:, None]
+    exact = LogisticRegression(C=1e12, tol=1e-10).fit(
+        log_odds, forecast.event, forecast.rows.weights
+    )
+    assert replace(forecast, values=risks).calibration_slope[0] == pytest.approx(
+        exact.coef_.item(), abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("values", [[0.2] * 4, [0.1, 0.2, 0.3, 0.4]], ids=["equal", "apart"])
+def test_risks_that_leave_the_slope_undefined(values):
+    forecast = Forecast(np.array(values), np.arange(4) > 1, TestRows(np.ones(4)))
+    assert np.isnan(forecast.calibration_slope[0])
+
+
 def test_net_benefit_by_its_definition(forecast):
     thresholds = np.array([0.001, 0.1, 0.25, 0.99])
     for threshold, found in zip(thresholds, forecast.net_benefit(thresholds), strict=True):
@@ -34,7 +55,7 @@ def test_net_benefit_by_its_definition(forecast):
 
 def test_calibration_never_parts_equal_values():
     values, event = np.repeat([0.1, 0.5], [90, 10]), np.arange(100) % 5 == 0
-    points = Forecast(values, event, np.full(100, 0.01)).calibration()
+    points = Forecast(values, event, TestRows(np.full(100, 0.01))).calibration()
     np.testing.assert_allclose(points[:, :2], [[0.1, 0.2], [0.5, 0.2]])
     assert ((points[:, 2] < 0.2) & (points[:, 3] > 0.2)).all()
 

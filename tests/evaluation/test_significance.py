@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
+import wekabridge as wb
 from tests.cohorts import cohort
-from wekabridge.data.table import Table
-from wekabridge.evaluation.runner import Job, cross_validate_all
-from wekabridge.evaluation.significance import corrected_t_test, fold_measures, holm, ranks
+from wekabridge.evaluation.significance import corrected_t_test, holm, ranks
 from wekabridge.jvm.runtime import java_class
 
 
@@ -18,14 +17,14 @@ def test_the_p_value_is_wekas(folds, repeats):
     for pair in zip(first.tolist(), second.tolist(), strict=True):
         theirs.add(*pair)
     theirs.calculateDerived()
-    ours = corrected_t_test(first, second, folds)
+    ours = corrected_t_test(first, second, 1 / (folds - 1))
     assert ours.p == pytest.approx(theirs.differencesProbability)
-    assert corrected_t_test(first - ours.low, second, folds).p == pytest.approx(0.05)
+    assert corrected_t_test(first - ours.low, second, 1 / (folds - 1)).p == pytest.approx(0.05)
 
 
 def test_equal_values_and_too_few_pairs():
-    assert corrected_t_test([0.5, 0.7], [0.5, 0.7], 2).p == 1
-    one_pair = corrected_t_test([0.5, np.nan, 1], [0.25, 0.7, np.nan], 3)
+    assert corrected_t_test([0.5, 0.7], [0.5, 0.7], 1).p == 1
+    one_pair = corrected_t_test([0.5, np.nan, 1], [0.25, 0.7, np.nan], 0.5)
     assert (one_pair.pairs, one_pair.difference, math.isnan(one_pair.p)) == (1, 0.25, True)
 
 
@@ -40,9 +39,9 @@ def test_ranks_share_ties_and_put_the_undefined_last():
 
 
 def test_a_fold_without_a_rare_row_has_no_recall_and_a_missed_event_counts_as_zero():
-    (run,) = cross_validate_all([Job(Table.of(cohort((60, 3))), "ZeroR", 5)], None)
-    found = fold_measures(run)
-    has_event = np.bincount(run.fold, run.job.table.y) > 0
+    run = wb.evaluate("ZeroR", cohort((60, 3)), 5)
+    found = run.by_fold
+    has_event = np.bincount(run.fold, run.y) > 0
     assert has_event.sum() == 3
     for name, value in {"recall": 0, "g_mean": 0, "f_measure": 0, "auc": 0.5}.items():
         np.testing.assert_array_equal(found[name], np.where(has_event, value, np.nan))

@@ -5,11 +5,13 @@ import os
 import re
 import subprocess
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import psutil
 
+import wekabridge as wb
 from wekabridge.jvm.runtime import weka_jars
 from wekabridge.learners.base import PACKAGE
 from wekabridge.schemes.registry import parse_scheme
@@ -37,6 +39,13 @@ SMALL = {
 
 def in_full(scheme):
     return parse_scheme(scheme).to_scheme(PACKAGE)
+
+
+def matrix_in_weka(scheme, data, folds):
+    """That of `evaluate`, except that Weka picks the likeliest class from Calibrated's risks."""
+    result = wb.evaluate(scheme, data, folds)
+    calibrated = scheme.startswith("Calibrated")
+    return (replace(result, scores=result.risks) if calibrated else result).confusion
 
 
 def class_path(jars):

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import wekabridge as wb
-from tests.plugin.hosts import SMALL, compile_java, confusion, environment, java
+from tests.plugin.hosts import SMALL, compile_java, confusion, environment, java, matrix_in_weka
 from wekabridge.jvm.runtime import PLUGIN_JAR, wrapper_module
 from wekabridge.learners.options import Choice, option
 from wekabridge.plugin import java_classes
@@ -81,7 +81,7 @@ def test_crossvalidate_model_gives_our_matrix(name, data, arff):
     random = wrapper_module("weka.core.classes").Random(1)
     model = wb.from_scheme(SMALL[name])
     evaluation.crossvalidate_model(wb.to_weka(model), rows, 2, random)
-    np.testing.assert_allclose(evaluation.confusion_matrix, wb.evaluate(model, data, 2).confusion)
+    np.testing.assert_allclose(evaluation.confusion_matrix, matrix_in_weka(SMALL[name], data, 2))
 
 
 def test_to_weka_in_a_jvm_that_the_user_started(python, data, arff, tmp_path):
@@ -102,9 +102,7 @@ def test_to_weka_in_a_jvm_that_the_user_started(python, data, arff, tmp_path):
         WEKA_HOME=str(tmp_path),
     )
     assert ran.status == 0, ran.err
-    np.testing.assert_allclose(
-        json.loads(ran.out), wb.evaluate(SMALL["Calibrated"], data, 3).confusion
-    )
+    np.testing.assert_allclose(json.loads(ran.out), matrix_in_weka(SMALL["Calibrated"], data, 3))
     assert list((tmp_path / "packages").iterdir()) == []
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
-from tests.cohorts import cohort
-from tests.plugin.hosts import SMALL, Host, confusion, environment, in_full, java
-from wekabridge.data.dataset import Attribute
+from tests.cohorts import cohort, visits, with_column
+from tests.plugin.hosts import SMALL, Host, confusion, environment, in_full, java, matrix_in_weka
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Table
 from wekabridge.jvm.runtime import PLUGIN_JAR
 from wekabridge.learners.base import PACKAGE
@@ -35,11 +35,13 @@ def run(host, scheme, *general):
 
 
 def library_scores(scheme, data):
-    return fit(parse_scheme(scheme), Table.of(data)).predict(data).scores
+    """What Weka is given: the scores, but the risks of Calibrated."""
+    scores, risks = fit(parse_scheme(scheme), Table.of(data)).predict(data)
+    return risks if scheme.startswith("Calibrated") else scores
 
 
 def assert_same_matrix(printed, scheme, data, folds):
-    expected = wb.evaluate(scheme, data, folds).confusion
+    expected = matrix_in_weka(scheme, data, folds)
     np.testing.assert_allclose(confusion(printed), expected, atol=0.0051)
 
 
@@ -64,7 +66,8 @@ def test_weka_run_matches_and_its_saved_model_predicts_anywhere(
     np.testing.assert_allclose(other_host.scores(arff, "rows"), expected, atol=1e-5)
     loaded = wb.load_model(saved)
     assert type(loaded).__name__ == name
-    np.testing.assert_array_equal(loaded.predict_proba(data), expected)
+    output = loaded.predict_risk if name == "Calibrated" else loaded.predict_scores
+    np.testing.assert_array_equal(output(data), expected)
     assert str(loaded) in printed
 
 
@@ -128,6 +131,30 @@ def test_a_wrapper_around_ours_on_our_command_line(cli, arff):
     wrapped, bare = (cli("evaluate", arff, "--scheme", s) for s in (identity, ours))
     assert (wrapped.status, wrapped.err) == (0, "")
     assert wrapped.out.partition("G-mean")[2] == bare.out.partition("G-mean")[2] != ""
+
+
+@pytest.mark.parametrize("kind", ["numeric", "nominal", "string"])
+def test_identifiers_and_groups_are_found_in_weka_too(kind, host, other_host, tmp_path):
+    data = with_column(visits(text=kind != "numeric"), np.arange(720), "n")
+    patient = replace(data.columns[1], type=kind)
+    data = replace(data, columns=(data.columns[0], patient, *data.columns[2:]))
+    path, saved, scheme = tmp_path / "visits.arff", tmp_path / "m.model", "Calibrated -W IBk"
+    wb.write_arff(data, path)
+    printed = run(host, f"{PACKAGE}.{scheme}", "-t", path, "-no-cv", "-d", saved)
+    assert "'n' numbers or names the rows" in printed and "`wekabridge evaluate`" in printed
+    other_host("load", saved)
+    risks = other_host.scores(path)
+    np.testing.assert_array_equal(risks, library_scores(scheme, data))
+    assert risks[:, 1].std() < 0.1  # inner folds by row would take IBk for infallible
+
+
+def test_the_worker_can_be_told_to_infer_no_role(host, classes, tmp_path):
+    wb.write_arff(visits(), tmp_path / "visits.arff")
+    scheme = "Calibrated -W IBk"
+    with Host(host.home, classes, WEKABRIDGE_LIKE_WEKA="1") as plain:
+        plain("build", f"{PACKAGE}.{scheme}", tmp_path / "visits.arff")
+        expected = library_scores(scheme, visits().with_roles(like_weka=True))
+        np.testing.assert_array_equal(plain.scores(tmp_path / "visits.arff"), expected)
 
 
 def test_any_columns_in_any_time_zone(other_host, data, tmp_path):

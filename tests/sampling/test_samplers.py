@@ -86,3 +86,13 @@ def test_k_means_is_wekas(seed):
     space = Space.of(table.header, table.X, table.weights)
     centres = k_means(table.header, space, table.X, table.weights, 5, seed)
     assert centres.tolist() == [list(row.toDoubleArray()) for row in weka.getClusterCentroids()]
+
+
+@pytest.mark.parametrize("ratio", [None, 0.5, 2])
+@pytest.mark.parametrize("counts", [(60, 60), (50, 70), (80, 40, 20)])
+@pytest.mark.parametrize("sampler", SAMPLERS)
+def test_no_sampler_drops_an_event(sampler, counts, ratio):
+    data = cohort(counts).with_roles(event="ill")
+    chosen = resample(data, sampler, ratio)
+    assert set(np.flatnonzero(data.y == 1)) <= set(chosen.origin)
+    assert chosen.class_counts.min() > 5

@@ -127,7 +127,7 @@ def test_the_routers_rules_name_its_experts():
 def test_calibration_keeps_decisions_and_gives_the_event_rate(data):
     bagging = wb.BalancedBagging(n_estimators=10)
     model = wb.Calibrated(bagging).fit(data)
-    assert (model.predict_proba(data) == bagging.fit(data).predict_proba(data)).all()
+    assert (model.predict_scores(data) == bagging.fit(data).predict_proba(data)).all()
     result = wb.evaluate(model, data, 5)
     known = result.y >= 0
     rates = np.bincount(result.y[known], result.weights[known]) / result.weights[known].sum()
@@ -139,7 +139,7 @@ def test_risk_never_falls_as_the_score_rises():
     for seed in range(6):
         data = cohort(seed=seed, shift=seed % 2 * 8)
         model = wb.Calibrated(BAYES).fit(data)
-        risks = model.predict_risk(data)[np.argsort(model.predict_proba(data)[:, 1]), 1]
+        risks = model.predict_risk(data)[np.argsort(model.predict_scores(data)[:, 1]), 1]
         assert (np.diff(risks) > -1e-12).all()
 
 

@@ -11,7 +11,8 @@ import pytest
 import wekabridge as wb
 from tests.cohorts import awkward, cohort
 from tests.estimators import name, small_estimators
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.jvm import batch
 from wekabridge.jvm.runtime import java_class
 from wekabridge.storage.archive import from_bytes, to_bytes
@@ -65,7 +66,8 @@ def test_the_users_labels_come_back(labels, tmp_path):
 
 def test_the_manifest_says_what_the_model_is(content):
     manifest = json.loads(entries(content)["manifest.json"])
-    assert (manifest["format"], manifest["version"]) == ("wekabridge-model", 1)
+    assert (manifest["format"], manifest["version"]) == ("wekabridge-model", 2)
+    assert manifest["event"] == "ill"
     assert manifest["scheme"] == "MinimumRisk -S 1 -W J48"
     assert manifest["class"]["values"] == ["well", "ill"]
     assert manifest["libraries"]["numpy"] == np.__version__
@@ -100,7 +102,7 @@ def test_no_cut_or_changed_byte_gives_a_wrong_model(content):
 @pytest.mark.parametrize(
     ("manifest", "message"),
     [
-        ({"version": 2}, "newer format, version 2"),
+        ({"version": 99}, "newer format, version 99"),
         ({"version": "one"}, "damaged"),
         ({"format": "other"}, "not a wekabridge model"),
         ({"model": {"kind": "future", "fields": {}}}, "unknown kind of model, 'future'"),

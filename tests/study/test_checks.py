@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from tests.cohorts import cohort
+from tests.results import result_of
 from wekabridge.data.table import Table
-from wekabridge.evaluation.runner import Job, Run
-from wekabridge.learners.model import Prediction
 from wekabridge.study import checks
 from wekabridge.study.claims import CLAIMS, Judged
 from wekabridge.study.cohort import Cohort
@@ -22,7 +21,7 @@ def runs(wrong, confidence=0.7, table=TABLE):
     answers = np.where(wrong, 1 - table.y, table.y)
     event = np.where(answers == 1, confidence, 1 - confidence)
     fold = np.argsort(np.argsort(table.y, kind="stable")) % 10
-    return [Run(Job(table, "invented"), Prediction(np.column_stack([1 - event, event])), fold)]
+    return [result_of(table, event, fold=fold)]
 
 
 def errs(rate, seed):

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.cohorts import cohort
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.sources import locate, read_data, write_data
 from wekabridge.study.cohort import Cohort
 
@@ -24,6 +24,11 @@ def test_a_copy_of_the_stand_in_is_still_synthetic(tmp_path):
     shutil.copy(locate("indana-synthetic"), tmp_path / "indana.arff")
     write_data(read_data("indana-synthetic").take(slice(None, None, -1)), tmp_path / "indana.csv")
     assert of(tmp_path / "indana.arff").origin == of(tmp_path / "indana.csv").origin == "synthetic"
+
+
+def test_a_name_does_not_make_a_file_synthetic(tmp_path):
+    write_data(replace(cohort(), relation="synthetic valves"), tmp_path / "synthetic_valves.arff")
+    assert of(tmp_path / "synthetic_valves.arff").kind == "your own file"
 
 
 def test_a_file_is_never_said_to_be_indana(tmp_path, monkeypatch):

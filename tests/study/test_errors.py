@@ -5,7 +5,8 @@ import pytest
 
 from tests.browser import opened
 from tests.cohorts import cohort
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import write_data
 from wekabridge.study.cohort import Cohort
 from wekabridge.study.missed import Missed
@@ -51,7 +52,9 @@ def test_errors_finds_a_planted_subgroup_and_names_its_attribute(cli, tmp_path):
 
 
 def missed_by_a_cut(data):
-    return Missed.of(Cohort.of(data, __file__), (data.X[None, :, 0] > 1.5).astype(int))
+    return Missed.of(
+        Cohort.of(data, __file__), (data.X[None, :, 0] > 1.5).astype(int), data.weights > 0
+    )
 
 
 @pytest.mark.parametrize("kind", ["flag", "high", "gap"])
@@ -84,7 +87,7 @@ def test_a_row_is_missed_only_if_every_run_misses_it():
     first, second = np.flatnonzero(data.y == 1)[:2]
     answers = np.array([data.y, data.y])
     answers[:, first] = answers[0, second] = 0
-    missed = Missed.of(Cohort.of(data, __file__), answers)
+    missed = Missed.of(Cohort.of(data, __file__), answers, data.weights > 0)
     assert (np.flatnonzero(missed.rows).tolist(), missed.counts, missed.groups) == (
         [first],
         (0, 1),

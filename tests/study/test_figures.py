@@ -1,21 +1,19 @@
 import numpy as np
 import pytest
 
+import wekabridge as wb
 from tests.cohorts import cohort
 from wekabridge.study.cohort import Cohort
-from wekabridge.study.figures import roc_curve
 from wekabridge.study.rules import Rules
-from wekabridge.study.trials import Design, run_trials
 
 either_order = pytest.mark.parametrize("counts", [(100, 25), (25, 100)])
 
 
 @either_order
 def test_the_area_under_a_curve_is_wekas(counts):
-    data = Cohort.of(cohort(counts, weighted=True, unlabelled=3), __file__)
-    ((run,),) = run_trials(Design(folds=3).jobs(data, ["J48"], []), cache=None).values()
-    false, true = roc_curve(run)
-    assert np.trapezoid(true, false) == pytest.approx(run.result.auc)
+    run = wb.evaluate("J48", cohort(counts, weighted=True, unlabelled=3), 3)
+    false, true = run.outcomes.scores.roc()
+    assert np.trapezoid(true, false) == pytest.approx(run.auc)
 
 
 @either_order

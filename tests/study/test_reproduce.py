@@ -15,7 +15,7 @@ import pytest
 from tests.browser import opened
 from tests.cohorts import cohort
 from wekabridge.cli.main import main
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.sources import read_data, write_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
@@ -149,7 +149,7 @@ def test_a_run_shows_progress_and_resumes_after_ctrl_c(cli, small, tmp_path):
     assert rows_of(cache.parent) == rows_of(tmp_path / "uncut")
 
 
-def test_a_leak_is_pointed_out_before_training(cli, tmp_path, monkeypatch):
+def test_a_leak_is_pointed_out_on_the_page(cli, tmp_path):
     data = cohort((100, 24))
     data.matrix[:, 2] = np.where(data.y == 1, data.matrix[:, 2] ** 2, np.nan)
     write_data(data, tmp_path / "leaky.arff")
@@ -158,19 +158,13 @@ def test_a_leak_is_pointed_out_before_training(cli, tmp_path, monkeypatch):
     assert "--ignore noise" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert cli(*words, "--ignore", "noise").err == ""
 
-    def no_training(*_):
-        raise MemoryError
-
-    monkeypatch.setattr("wekabridge.cli.reproduce.run_trials", no_training)
-    assert cli(*words).err.startswith("notice: the column 'noise' may give the outcome away")
-
 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         (["--tables", "12"], "numbers from 1 to 11"),
         (["--tables", ""], "numbers from 1 to 11"),
-        (["--repeats", 0], "--repeats must be at least 1"),
+        (["--repeats", 0], "repeats must be a whole number of at least 1"),
         (["--folds", 1], "folds must be from 2"),
         (["--seed", 2**31 - 1], "seed must be"),
         (

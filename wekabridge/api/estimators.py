@@ -13,14 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from wekabridge.api.inputs import prediction_inputs, row_weights, training_table
+from wekabridge.api.inputs import prediction_inputs, row_weights, training_data, with_groups
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
 from wekabridge.learners.base import Learner
 from wekabridge.learners.fitted import Fitted, fit
-from wekabridge.learners.model import Model, Prediction
+from wekabridge.learners.model import Model, Prediction, checked_prediction
 from wekabridge.learners.nested import as_learner
 from wekabridge.schemes import registry
 from wekabridge.storage.files import read_model, write_model
@@ -34,39 +35,63 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
     """X is a Dataset, an array or a DataFrame, whose category and text columns are nominal.
 
     `classes_` is in declared order after fitting a Dataset, and sorted after fitting X and y.
-    `fitted_` holds the header and the model, and `print` shows it.
+    `event_` is the class that costs and risks are about. `fitted_` holds the header and the model,
+    and `print` shows it.
     """
 
     fitted_: Fitted
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        python: dict[str, Any] = {}
-        if isinstance(X, Dataset):
-            if y is not None:
-                raise InputError("a Dataset brings its own class column: call fit(data), without y")
-            table = Table.of(X)
-        else:
-            table, python = training_table(self, X, y)
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Train on a Dataset, or on X and y.
+
+        `groups` has a value for each row, such as its patient. The rows of one value stay together
+        in any folds that the scheme makes inside its training.
+        """
+        if isinstance(X, Dataset) and y is not None:
+            raise InputError("a Dataset brings its own class column: call fit(data), without y")
+        data, python = (X, {}) if isinstance(X, Dataset) else training_data(self, X, y)
         if sample_weight is not None:
-            table = replace(table, weights=table.weights * row_weights(sample_weight, len(table)))
-        return self.adopt(replace(fit(self, table), python=python))
+            data = replace(data, weights=data.weights * row_weights(sample_weight, len(data)))
+        table = Table.of(data)
+        fitted = fit(self, table if groups is None else with_groups(table, groups))
+        if python:
+            fitted = replace(fitted.for_rows_of(data.columns[:-1]), python=python)
+        return self.adopt(fitted)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        scores = self.predict_proba(X)
+        """The decision for each row, which heeds the costs and any rebalancing."""
+        scores = self.predict_scores(X)
         return self.classes_[scores.argmax(axis=1)]
 
-    def predict_proba(self, X: Any) -> Floats:
+    def predict_scores(self, X: Any) -> Floats:
         """Scores whose largest is the decision. After rebalancing they are not risks."""
         return self._prediction(X).scores
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The risks if the scheme gives them, and otherwise the scores."""
+        scores, risks = self._prediction(X)
+        return scores if risks is None else risks
+
+    @available_if(lambda self: self.gives_risks())
+    def predict_risk(self, X: Any) -> Floats:
+        """Calibrated probabilities, one column for each class."""
+        risks = self._prediction(X).risks
+        if risks is None:
+            raise InputError("this model was saved without risks: train it again")
+        return risks
 
     def adopt(self, fitted: Fitted) -> Self:
         """Become fitted, with a model from `fit` or from a file."""
         python = fitted.python
         self.fitted_ = fitted
         self.classes_ = np.array(python.get("classes", fitted.header.classes), python.get("dtype"))
-        self.n_features_in_ = len(fitted.header.attributes)
+        known = fitted.event is not None
+        self.event_ = (
+            self.classes_[fitted.header.classes.index(str(fitted.event))] if known else None
+        )
+        self.n_features_in_ = len(fitted.given_columns)
         if python.get("named"):
-            self.feature_names_in_ = np.array(fitted.header.names, dtype=object)
+            self.feature_names_in_ = np.array([c.name for c in fitted.given_columns], dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
         return self
@@ -95,17 +120,9 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
 
     def _prediction(self, X: Any, model: Model | None = None) -> Prediction:
         check_is_fitted(self)
-        header = self.fitted_.header
+        header, inputs = self.fitted_.header, prediction_inputs(self, X)
         with parallel.using(self.n_jobs):
-            return (model or self.fitted_.model).predict(header, prediction_inputs(self, X))
-
-
-class RiskEstimator(Estimator):
-    def predict_risk(self, X: Any) -> Floats:
-        """Calibrated probabilities, one column for each class."""
-        risks = self._prediction(X).risks
-        assert risks is not None
-        return risks
+            return checked_prediction(model or self.fitted_.model, header, inputs)
 
 
 @dataclass(frozen=True, repr=False)
@@ -152,10 +169,10 @@ class CSB(Estimator, registry.CSB): ...
 class Resampled(Estimator, registry.Resampled): ...
 
 
-class Calibrated(RiskEstimator, registry.Calibrated): ...
+class Calibrated(Estimator, registry.Calibrated): ...
 
 
-class AutoRouter(RiskEstimator, registry.AutoRouter): ...
+class AutoRouter(Estimator, registry.AutoRouter): ...
 
 
 class ScikitLearner(Estimator, registry.ScikitLearner): ...

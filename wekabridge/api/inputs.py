@@ -1,5 +1,6 @@
 """What scikit-learn's users pass as X, y and weights, checked and encoded."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,18 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from wekabridge.data.align import inputs_like
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.frames import from_frame
+from wekabridge.data.groups import groups_of, joined
+from wekabridge.data.roles import RoleOptions
 from wekabridge.data.table import Header, Table
 from wekabridge.support.errors import InputError
 from wekabridge.support.types import Floats
 
 
-def training_table(estimator: Any, X: Any, y: Any) -> tuple[Table, dict[str, Any]]:
-    """The table, and what `Fitted.python` must keep to give the user's labels back."""
+def training_data(estimator: Any, X: Any, y: Any) -> tuple[Dataset, dict[str, Any]]:
+    """The data, with its class last, and what must be kept to give the user's labels back."""
     validate_data(estimator, X, y, skip_check_array=True)
     named = hasattr(estimator, "feature_names_in_")
     y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
@@ -32,24 +36,28 @@ def training_table(estimator: Any, X: Any, y: Any) -> tuple[Table, dict[str, Any
         attributes = tuple(map(Attribute, names))
     check_consistent_length(inputs, y)
     name = "class" if "class" not in names else max(names, key=len) + "_"
-    header = Header(attributes, Attribute(name, "nominal", tuple(map(str, classes))))
+    columns = (*attributes, Attribute(name, "nominal", tuple(map(str, classes))))
+    # An array is a matrix of inputs that its maker chose, and holds no identifier.
+    options = RoleOptions(inputs=frozenset(() if hasattr(X, "iloc") else names))
+    data = Dataset(columns, np.column_stack([inputs, codes]), np.ones(len(y)), options=options)
     python = {"classes": classes.tolist(), "dtype": classes.dtype.str, "named": named}
-    return Table(header, inputs, codes.astype(np.int32), np.ones(len(y))), python
+    return data, python
 
 
 def prediction_inputs(estimator: Any, X: Any) -> Floats:
-    header = estimator.fitted_.header
+    fitted = estimator.fitted_
+    header = fitted.header
     if isinstance(X, Dataset):
         return inputs_like(header, X)
-    if hasattr(X, "iloc") and not estimator.fitted_.python:
+    if hasattr(X, "iloc") and not fitted.python:
         return inputs_like(header, from_frame(X, [str(name) for name in X.columns]))
     if hasattr(X, "iloc"):
         validate_data(estimator, X, reset=False, skip_check_array=True)
-        return inputs_like(header, from_frame(X, header.names))
+        return inputs_like(header, from_frame(X, [c.name for c in fitted.given_columns]))
     inputs = _numbers(estimator, X, min_rows=0)
     validate_data(estimator, X, reset=False, skip_check_array=True)
-    _check_codes(header, inputs, by_label=bool(estimator.fitted_.python))
-    return inputs
+    _check_codes(Header(fitted.given_columns, header.target), inputs, by_label=bool(fitted.python))
+    return fitted.inputs_of(inputs)
 
 
 def _numbers(estimator: Any, X: Any, min_rows: int = 1) -> Floats:
@@ -71,6 +79,18 @@ def row_weights(sample_weight: Any, count: int) -> Floats:
     if weights.shape != (count,):
         raise InputError(f"sample_weight has shape {weights.shape}, but there are {count} rows")
     return weights
+
+
+def with_groups(table: Table, groups: Any) -> Table:
+    """`groups` has a value of any type for each row. A row that has none is a group of its own."""
+    import pandas as pd
+
+    if np.shape(groups) != (len(table),):
+        raise InputError(f"groups has shape {np.shape(groups)}, but there are {len(table)} rows")
+    codes = pd.factorize(np.asarray(groups))[0]
+    numbers, roles = groups_of(np.where(codes < 0, np.nan, codes)), table.roles
+    numbers = numbers if roles.groups is None else joined(numbers, roles.groups)
+    return replace(table, roles=replace(roles, groups=numbers))
 
 
 def _check_codes(header: Header, X: Floats, *, by_label: bool) -> None:

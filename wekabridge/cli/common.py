@@ -13,11 +13,32 @@ from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike, check_output
 from wekabridge.support.quoting import split_words
 
-DEFAULT_SCHEME = "BalancedBagging"
+_ROLES: dict[str, dict[str, Any]] = {
+    "event": {
+        "metavar": "LABEL",
+        "help": "the class that costs, recall, AUC and risks are about (default: the rarest)",
+    },
+    "group": {
+        "metavar": "NAME",
+        "help": "keep the rows that share a value of this column in one fold (default: a column "
+        "that identifies people or cases, if they recur)",
+    },
+    "time": {
+        "metavar": "NAME",
+        "help": "train each fold on earlier rows, and test it on later ones",
+    },
+    "like_weka": {
+        "action": "store_true",
+        "help": "infer no role: use Weka's folds, and every column that Weka would use",
+    },
+}
 
 
-def add_data(parser: ArgumentParser, **data: Any) -> None:
-    """DATA, --class and --ignore. Keywords, such as `nargs` and `default`, are for DATA."""
+def add_data(parser: ArgumentParser, roles: Iterable[str] = tuple(_ROLES), **data: Any) -> None:
+    """DATA and how to read it, with the options for the `roles` that the command can honour.
+
+    Keywords, such as `nargs` and `default`, are for DATA.
+    """
     kinds = f"an ARFF, KEEL or CSV file, or one of {', '.join(COHORTS)}"
     default = " (default: %(default)s)" if data.get("default") else ""
     parser.add_argument("data", metavar="DATA", help=kinds + default, **data)
@@ -31,16 +52,20 @@ def add_data(parser: ArgumentParser, **data: Any) -> None:
         metavar="NAME",
         help="a column not to learn from; may be repeated",
     )
+    for role in roles:
+        parser.add_argument(f"--{role.replace('_', '-')}", **_ROLES[role])
 
 
-def data_of(args: Namespace) -> Dataset:
-    return read_data(args.data, args.class_name, args.ignore)
+def data_of(args: Namespace, source: str | None = None) -> Dataset:
+    """DATA, or the one of them that is given."""
+    roles = {role: getattr(args, role) for role in _ROLES if role in args}
+    return read_data(source or args.data, args.class_name, args.ignore, **roles)
 
 
-def add_scheme(parser: ArgumentParser) -> None:
+def add_scheme(parser: ArgumentParser, default: str = "AutoRouter") -> None:
     parser.add_argument(
         "--scheme",
-        default=DEFAULT_SCHEME,
+        default=default,
         metavar="S",
         help="a scheme string; see `wekabridge schemes` (default: %(default)s)",
     )
@@ -64,7 +89,7 @@ def add_jobs(parser: ArgumentParser) -> None:
 
 
 def add_scheduler(parser: ArgumentParser) -> None:
-    """`args.scheduler` goes to `batch.runner.cross_validate_all`."""
+    """`args.scheduler` goes to `evaluation.runner.run_all`."""
     parser.add_argument(
         "--scheduler",
         metavar="ADDRESS",
@@ -79,6 +104,7 @@ def output_folder(folder: str, names: Iterable[str], inputs: Sequence[PathLike])
         raise InputError(f"cannot write in {folder!r}: it is not a folder")
     path.mkdir(parents=True, exist_ok=True)
     for name in names:
+        (path / name).parent.mkdir(exist_ok=True)
         check_output(path / name, inputs)
     return path
 

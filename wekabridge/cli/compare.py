@@ -3,9 +3,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from wekabridge.cli import common
-from wekabridge.data.sources import read_data
+from wekabridge.evaluation.design import Design
 from wekabridge.evaluation.experiment import Entry, Experiment
-from wekabridge.evaluation.significance import MEASURES
+from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.unit import printable
 from wekabridge.reports import experiment as report
 from wekabridge.reports.experiment_tables import failure_rows
@@ -45,9 +45,9 @@ def add_experiment(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--measure",
-        choices=MEASURES,
+        choices=[name for name, measure in MEASURES.items() if measure.merit],
         default="g_mean",
-        help="to rank and test by (default: g_mean)",
+        help="to rank and test by; a measure of risks calibrates each scheme (default: g_mean)",
     )
     common.add_jobs(parser)
     common.add_scheduler(parser)
@@ -61,11 +61,12 @@ def run_experiment(
             "with --scheduler, set the threads by `dask worker --nthreads`, not --jobs"
         )
     paths = {printable(source): source for source in sources}
-    experiment = Experiment(list(paths), entries, args.folds, args.seed, args.repeats)
+    design = Design(args.folds, args.seed, args.repeats)
+    experiment = Experiment(list(paths), entries, design, MEASURES[args.measure].needs_risks)
     with parallel.using(args.jobs), common.progress_bar(experiment.steps, "fold") as step:
         folder = common.output_folder(args.out, report.FILES, sources)
         experiment.run(
-            lambda name: read_data(paths[name], args.class_name, args.ignore),
+            lambda name: common.data_of(args, paths[name]),
             folder / "cache",
             args.scheduler,
             step,

@@ -26,6 +26,11 @@ def _notice_lost_roles(data: Dataset, out: str) -> None:
     """Columns keep their order and types, and neither format can mark one."""
     if data.target is not data.columns[-1]:
         notice(f"{out}: the class, {data.target.name!r}, is not last: name it with --class")
+    if data.options.event is not None:
+        notice(f"{out}: nothing marks {data.event!r} as the event: name it with --event")
+    named = {data.options.group: "group", data.options.time: "time"}
     for column in data.columns:
-        if column.name in data.ignored and column.type != "string":
+        if (role := named.get(column.name)) is not None:
+            notice(f"{out}: nothing marks {column.name!r} as the {role}: name it with --{role}")
+        elif column.name in data.ignored and column.type != "string":
             notice(f"{out}: nothing marks {column.name!r} as ignored: name it with --ignore")

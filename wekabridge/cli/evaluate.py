@@ -1,21 +1,17 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 
 from wekabridge.cli import common
 from wekabridge.data.sources import locate, read_data
-from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
-from wekabridge.evaluation.leaks import notice_leaks
 from wekabridge.evaluation.result import Result
-from wekabridge.evaluation.risk import with_risks
-from wekabridge.learners.memo import shared_fits
+from wekabridge.schemes.calibrated import with_risks
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support import parallel
-from wekabridge.support.errors import InputError
+from wekabridge.support.errors import InputError, kept_notices
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,32 +31,31 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if args.test and (args.folds, args.seed) != (10, 1):
         raise InputError("--test makes no folds, so it takes no --folds or --seed")
-    data = common.data_of(args)
-    test = read_data(args.test, like=[*data.attributes, data.target]) if args.test else None
-    measure = partial(evaluate, data=data, folds=args.folds, seed=args.seed, test=test)
-    steps = 1 if args.test else args.folds
-    with parallel.using(args.jobs):
-        if args.report is None:
-            with common.progress_bar(steps, "fold") as step:
-                result = measure(args.scheme, progress=step)
-        else:
-            result = _with_report(args, measure, steps)
-    notice_leaks(Table.of(data))
-    print(json.dumps(result.to_dict()) if args.json else result)
-
-
-def _with_report(args: Namespace, measure: Callable[..., Result], steps: int) -> Result:
-    from wekabridge.reports import risk as risk_report
-
     learner = parse_scheme(args.scheme)
+    with kept_notices() as of_reading:
+        data = common.data_of(args)
+        test = read_data(args.test, like=[*data.attributes, data.target]) if args.test else None
+    folder = None if args.report is None else _report_folder(args)
+    # Calibrating a scheme changes none of its scores, so one run serves the page and the text.
+    measured = with_risks(learner) if folder else learner
+    with parallel.using(args.jobs), common.progress_bar(1 if test else args.folds, "fold") as step:
+        result = evaluate(measured, data, args.folds, args.seed, test=test, progress=step)
+    result = replace(result, scheme=learner.to_scheme(), notices=[*of_reading, *result.notices])
+    if folder:
+        _write_report(result, folder)
+    shown = result if measured is learner else replace(result, risks=None)
+    print(json.dumps(shown.to_dict()) if args.json else shown)
+
+
+def _report_folder(args: Namespace) -> Path:
+    from wekabridge.reports.risk import FILES
+
     inputs = [locate(source) for source in (args.data, args.test) if source]
-    folder = common.output_folder(args.report, risk_report.FILES, inputs)
-    calibrated = with_risks(learner)
-    passes = 1 if calibrated is learner else 2
-    with shared_fits(), common.progress_bar(passes * steps, "fold") as step:
-        result = measure(learner, progress=step)
-        if calibrated is not learner:
-            result = replace(result, risks=measure(calibrated, progress=step).risks)
-    risk_report.write_report(result, folder)
-    print(f"The report is {folder / risk_report.PAGE}", file=sys.stderr)
-    return result
+    return common.output_folder(args.report, FILES, inputs)
+
+
+def _write_report(result: Result, folder: Path) -> None:
+    from wekabridge.reports.risk import PAGE, write_report
+
+    write_report(result, folder)
+    print(f"The report is {folder / PAGE}", file=sys.stderr)

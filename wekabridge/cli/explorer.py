@@ -6,10 +6,10 @@ from wekabridge.support.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_data(parser, nargs="?")
+    common.add_data(parser, ("like_weka",), nargs="?")
 
 
 def run(args: Namespace) -> None:
     if args.data is None and (args.class_name or args.ignore):
         raise InputError("--class and --ignore need DATA")
-    open_explorer(None if args.data is None else common.data_of(args))
+    open_explorer(None if args.data is None else common.data_of(args), args.like_weka)

@@ -16,7 +16,7 @@ from wekabridge.support.text import counted, grid
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Columns and labels match the model's by name. DATA needs no class column."
     parser.add_argument("model", metavar="MODEL", help="from `train`, or saved from the Explorer")
-    common.add_data(parser)
+    common.add_data(parser, roles=())
     parser.add_argument("--out", required=True, metavar="FILE", help="an .arff or .csv file")
     parser.add_argument(
         "--prefix", default="", metavar="TEXT", help="put this before the added columns' names"

@@ -1,15 +1,16 @@
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from wekabridge.cli import common
 from wekabridge.data.sources import locate
+from wekabridge.evaluation.design import Design
 from wekabridge.study import outputs, published
 from wekabridge.study.cohort import STAND_IN, Cohort
 from wekabridge.study.study import WHOLE, Scope, Study
 from wekabridge.study.summary import summary
-from wekabridge.study.trials import Design, run_trials
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError, notice
+
+_REPEATS = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,19 +25,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     scope = WHOLE if args.tables is None else Scope.of_tables(_numbers(args.tables))
-    if not scope.claims and args.repeats not in (1, Design.repeats):
+    if not scope.claims and args.repeats not in (1, _REPEATS):
         notice("no claim rests on these tables alone, so --repeats has nothing to repeat")
     run_study(args, scope)
 
 
 def add_study(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--out", required=True, type=Path, metavar="DIR", help="for the results; a rerun resumes"
+        "--out", required=True, metavar="DIR", help="for the results; a rerun resumes"
     )
     parser.add_argument(
         "--repeats",
         type=int,
-        default=Design.repeats,
+        default=_REPEATS,
         metavar="N",
         help="cross-validations behind each verdict (default: %(default)s)",
     )
@@ -46,16 +47,15 @@ def add_study(parser: ArgumentParser) -> None:
 
 
 def run_study(args: Namespace, scope: Scope) -> None:
-    cohort = Cohort.of(common.data_of(args), args.data)
     design = Design(args.folds, args.seed, args.repeats)
-    jobs = scope.jobs(cohort, design)
+    cohort = Cohort.of(common.data_of(args), args.data, design)
+    steps = sum(len(job.task.folds) for _, job in scope.jobs(cohort))
     with parallel.using(args.jobs):
-        outputs.prepare(args.out, scope, locate(args.data))
-        with common.progress_bar(len(jobs) * design.folds, "fold") as step:
-            trials = run_trials(jobs, args.out / "cache", args.scheduler, step)
-        study = Study(cohort, scope, design, trials)
-        outputs.write_outputs(study, args.out)
-    print(f"{summary(study)}\n\nOpen {args.out / outputs.page_name(scope)}")
+        folder = common.output_folder(args.out, outputs.file_names(scope), [locate(args.data)])
+        with common.progress_bar(steps, "fold") as step:
+            study = Study.run(cohort, scope, folder / "cache", args.scheduler, step)
+        outputs.write_outputs(study, folder)
+    print(f"{summary(study)}\n\nOpen {folder / outputs.page_name(scope)}")
 
 
 def _numbers(text: str) -> list[int]:

@@ -13,13 +13,13 @@ from wekabridge.support.text import grid
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
-        "Do not cross-validate on the output: copies of a row would be on both sides of a fold. "
+        "Do not cross-validate on the output: its test rows would be rebalanced too. "
         "Evaluate the scheme Resampled on the original file."
     )
     common.add_data(parser)
     parser.add_argument("--sampler", required=True, choices=SAMPLERS)
     parser.add_argument("--out", required=True, metavar="FILE", help="an .arff or .csv file")
-    parser.add_argument("--ratio", type=float, metavar="R", help="common rows for each rare row")
+    parser.add_argument("--ratio", type=float, metavar="R", help="other rows for each event")
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="(default: 1)")
 
 
@@ -28,7 +28,8 @@ def run(args: Namespace) -> None:
     check_format(args.out)
     data = common.data_of(args)
     scheme = Resampled(BalancedBagging(), args.sampler, args.ratio, random_state=args.seed)
-    sample = training_sample(scheme, Table.of(data))
+    scheme.check()
+    sample = training_sample(Table.of(data))
     result = resampled_data(data, sample, scheme)
     write_data(result, args.out)
     after = Sample.of(Table.of(result)).class_counts

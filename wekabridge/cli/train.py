@@ -3,10 +3,9 @@ from argparse import ArgumentParser, Namespace
 from wekabridge.cli import common
 from wekabridge.data.sources import locate
 from wekabridge.data.table import Table
-from wekabridge.evaluation.leaks import notice_leaks
-from wekabridge.evaluation.risk import with_risks
 from wekabridge.learners.fitted import fit
 from wekabridge.learners.sample import Sample
+from wekabridge.schemes.calibrated import with_risks
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.storage.files import write_model
 from wekabridge.support import parallel
@@ -21,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-calibration",
         action="store_true",
-        help="fit the scheme once, not six times; `predict` then writes no risks",
+        help="do not add risks to a scheme that has none, which takes six fits in place of one",
     )
     common.add_jobs(parser)
 
@@ -31,10 +30,11 @@ def run(args: Namespace) -> None:
     learner = parse_scheme(args.scheme)
     table = Table.of(common.data_of(args))
     with parallel.using(args.jobs):
-        fitted = fit(learner if args.no_calibration else with_risks(learner), table)
-    notice_leaks(table)
+        learner = learner if args.no_calibration else with_risks(learner)
+        fitted = fit(learner, table, find_leaks=True)
     write_model(fitted, args.model)
     header, counts = table.header, Sample.of(table).class_counts
     print(f"{args.model}: {fitted.scheme}")
-    print(f"Learned {header.target.name} from {counted(len(header.attributes), 'column')}\n")
+    print(f"Learned {header.target.name} from {counted(len(header.attributes), 'column')}")
+    print(f"The event is {header.target.name} = {fitted.event}\n")
     print(grid([["class", "rows"], *zip(header.classes, counts, strict=True)]))

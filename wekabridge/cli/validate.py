@@ -22,7 +22,8 @@ _HEADINGS = (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_data(parser, nargs="?", default="indana-synthetic")
+    common.add_data(parser, ("event", "like_weka"), nargs="?", default="indana-synthetic")
+    parser.set_defaults(like_weka=True)
     parser.add_argument(
         "--scheme",
         action="append",

@@ -1,8 +1,12 @@
 """Matching new data to a model's header: columns and labels go by name, never by position."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.groups import find_copies, groups_of
 from wekabridge.data.table import Header, Table, class_codes
 from wekabridge.support.errors import InputError, notice, suggestion
 from wekabridge.support.types import Floats
@@ -17,11 +21,17 @@ def inputs_like(header: Header, data: Dataset) -> Floats:
     return X
 
 
-def table_like(header: Header, data: Dataset) -> Table:
-    """`inputs_like`, with the class too: a test set."""
+def table_like(training: Table, data: Dataset) -> Table:
+    """A test set: `inputs_like`, with the class, and with the roles of the training data."""
+    header, roles = training.header, training.roles
     (position,) = _positions(data, (header.target,))
-    y = _column_like(header.target, data.columns[position], data.matrix[:, position])
-    return Table(header, inputs_like(header, data), class_codes(y), data.weights)
+    y = class_codes(_column_like(header.target, data.columns[position], data.matrix[:, position]))
+    X, groups = inputs_like(header, data), None
+    if any(column.name == roles.group for column in data.columns):
+        groups = groups_of(data.matrix[:, data.index(str(roles.group))])
+    elif not roles.like_weka:
+        groups = find_copies(X, y, roles.event)
+    return Table(header, X, y, data.weights, replace(roles, groups=groups, times=None))
 
 
 def _positions(data: Dataset, wanted: tuple[Attribute, ...]) -> list[int]:
@@ -45,12 +55,7 @@ def _column_like(wanted: Attribute, given: Attribute, cells: Floats) -> Floats:
             f"column {wanted.name!r} is {given.type}, but the model learned it as {wanted.type}"
         )
     distinct, inverse = np.unique(cells[present], return_inverse=True)
-    labels = [
-        np.format_float_positional(cell, trim="-")
-        if given.type == "numeric"
-        else given.values[int(cell)]
-        for cell in distinct
-    ]
+    labels = list(map(given.text, distinct))
     codes = {label: code for code, label in enumerate(wanted.values)}
     column = np.full(len(cells), np.nan)
     column[present] = np.array([codes.get(label, np.nan) for label in labels])[inverse]

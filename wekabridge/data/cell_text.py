@@ -1,12 +1,14 @@
 """Turning columns into text and text into lines, many rows at a time, for both writers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.date_format import format_dates
 from wekabridge.support.errors import InputError
 from wekabridge.support.types import Floats
@@ -20,7 +22,8 @@ _CELLS_PER_CHUNK = 1 << 20
 def row_chunks(data: Dataset) -> Iterator[Dataset]:
     step = _CELLS_PER_CHUNK // len(data.columns) + 1
     for start in range(0, len(data), step):
-        yield data.take(slice(start, start + step))
+        rows = slice(start, start + step)
+        yield replace(data, matrix=data.matrix[rows], weights=data.weights[rows])
 
 
 def check_names(columns: Sequence[Attribute]) -> None:

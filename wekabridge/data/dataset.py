@@ -4,35 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wekabridge.data.attribute import Attribute, number_label
+from wekabridge.data.event import likely_event, stray_classes
+from wekabridge.data.roles import ColumnRoles, RoleOptions
 from wekabridge.support.errors import InputError, suggestion
 from wekabridge.support.types import Floats, Ints, Mask
 
-AttributeType = Literal["numeric", "nominal", "date", "string", "relational"]
-
-
-@dataclass(frozen=True)
-class Attribute:
-    """A column. Nominal, string and relational cells are indices into `values`.
-
-    A date cell is milliseconds since 1970, UTC, and `format` is its Java pattern. A relational
-    value is its rows as ARFF text, under the columns `children`.
-    """
-
-    name: str
-    type: AttributeType = "numeric"
-    values: tuple[str, ...] = ()
-    format: str = ""
-    weight: float = 1.0
-    children: tuple[Attribute, ...] = ()
-
-    @property
-    def nominal(self) -> bool:
-        return self.type == "nominal"
+Role = Literal["input", "class", "identifier", "group", "time", "ignored"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +24,8 @@ class Dataset:
     """Rows of cells, one float each as in Weka, with NaN for a missing one.
 
     `columns` and `matrix` hold everything. `attributes` and `X` hold what is learned from, which
-    leaves out the class and the string, relational and ignored columns.
+    leaves out the class, identifiers, the group, the time, and the string, relational and ignored
+    columns. A part from `take` keeps the roles of the whole, in `inherited`.
     """
 
     columns: tuple[Attribute, ...]
@@ -51,6 +36,8 @@ class Dataset:
     comment: str = ""
     sparse: bool = False
     ignored: frozenset[str] = field(default_factory=frozenset)
+    options: RoleOptions = field(default_factory=RoleOptions)
+    inherited: tuple[ColumnRoles, int] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "class_index", self.class_index % len(self.columns))
@@ -75,11 +62,22 @@ class Dataset:
 
     @property
     def attributes(self) -> list[Attribute]:
-        return [self.columns[j] for j in self._inputs]
+        codes = self.column_roles.codes
+        return [
+            replace(column, type="nominal", values=tuple(map(number_label, codes[column.name])))
+            if column.name in codes
+            else column
+            for column in (self.columns[j] for j in self._inputs)
+        ]
 
     @property
     def X(self) -> Floats:
-        return self.matrix.take(self._inputs, axis=1)
+        inputs, codes = self._inputs, self.column_roles.codes
+        X = self.matrix.take(inputs, axis=1)
+        for cells, j in zip(X.T, inputs, strict=True):
+            if (values := codes.get(self.columns[j].name)) is not None:
+                cells[:] = np.where(np.isin(cells, values), np.searchsorted(values, cells), np.nan)
+        return X
 
     @property
     def y(self) -> NDArray[Any]:
@@ -89,14 +87,60 @@ class Dataset:
         return column.astype(np.intp if whole else np.float64)
 
     @property
+    def event(self) -> str | None:
+        """The class that costs, recall, AUC and risks are about. None without classes."""
+        return self.classes[self.event_code] if self.target.nominal and self.classes else None
+
+    @property
+    def event_code(self) -> int:
+        if self.options.event is not None:
+            return self.classes.index(self.options.event)
+        counts, weights = self._class_sizes()
+        if self.inherited and self.inherited[1] in np.flatnonzero(counts):
+            return self.inherited[1]
+        counts[self._strays(counts)] = 0
+        return likely_event(self.classes, counts, weights)
+
+    @property
+    def stray_codes(self) -> tuple[int, ...]:
+        """The classes that hold only a few stray rows."""
+        return tuple(c for c in self._strays(self._class_sizes()[0]) if c != self.event_code)
+
+    @cached_property
+    def column_roles(self) -> ColumnRoles:
+        if self.inherited:
+            return self.inherited[0]
+        events = self.matrix[:, self.class_index] == self.event_code
+        return ColumnRoles.infer(
+            self.columns, self.matrix, self.class_index, events, self.ignored, self.options
+        )
+
+    def role(self, column: Attribute) -> Role:
+        """What a column is for."""
+        name, roles = column.name, self.column_roles
+        if column is self.target:
+            return "class"
+        if name in (roles.group, self.options.time):
+            return "group" if name == roles.group else "time"
+        if name in roles.identifiers and name not in self.ignored:
+            return "identifier"
+        return "input" if column.learnable and name not in self.ignored else "ignored"
+
+    @property
     def _inputs(self) -> list[int]:
-        return [
-            j
-            for j, column in enumerate(self.columns)
-            if j != self.class_index
-            and column.type not in ("string", "relational")
-            and column.name not in self.ignored
-        ]
+        return [j for j, column in enumerate(self.columns) if self.role(column) == "input"]
+
+    def _class_sizes(self) -> tuple[Ints, Floats]:
+        """Each class's number of rows, and their weight."""
+        size = len(self.classes) if self.target.nominal else 0
+        y = self.matrix[:, self.class_index]
+        known = (y >= 0) & (y < size) & (self.weights > 0)
+        codes = y[known].astype(np.intp)
+        weights = np.bincount(codes, self.weights[known], size).astype(np.float64)
+        return np.bincount(codes, minlength=size), weights
+
+    def _strays(self, counts: Ints) -> list[int]:
+        return [] if self.options.like_weka else stray_classes(counts)
 
     def index(self, name: str) -> int:
         """The position of a column in `columns`."""
@@ -106,7 +150,48 @@ class Dataset:
         return names.index(name)
 
     def with_class(self, name: str) -> Dataset:
-        return replace(self, class_index=self.index(name))
+        if self.index(name) == self.class_index:
+            return self
+        options = replace(self.options, event=None)
+        return replace(self, class_index=self.index(name), inherited=None)._with_options(options)
+
+    def with_roles(
+        self,
+        *,
+        event: object = None,
+        group: str | None = None,
+        time: str | None = None,
+        like_weka: bool | None = None,
+    ) -> Dataset:
+        """The same data, with the roles that are given. The keywords are those of `read_data`."""
+        label = None if event is None else self._class_label(event)
+        given: dict[str, Any] = {
+            "event": label,
+            "group": group,
+            "time": time,
+            "like_weka": like_weka,
+        }
+        changes = {name: value for name, value in given.items() if value is not None}
+        return self._with_options(replace(self.options, **changes))
+
+    def _with_options(self, options: RoleOptions) -> Dataset:
+        for role, name in (("group", options.group), ("time", options.time)):
+            if name is not None and self.index(name) == self.class_index:
+                raise InputError(f"the class column {name!r} cannot also be the {role}")
+        if options.time is not None and options.time == options.group:
+            raise InputError(f"the column {options.time!r} cannot be both the group and the time")
+        return self if options == self.options else replace(self, options=options, inherited=None)
+
+    def _class_label(self, event: object) -> str:
+        if not self.target.nominal:
+            raise InputError(f"the class column {self.target.name!r} has no labels to be the event")
+        if (label := self.target.label_like(event)) is None:
+            listed = ", ".join(map(repr, self.classes[:10]))
+            raise InputError(
+                f"the event must be a class of {self.target.name!r}, such as {listed}, "
+                f"not {event!r}"
+            )
+        return label
 
     def ignoring(self, names: Iterable[str]) -> Dataset:
         """The same data, with these columns carried along but not learned from."""
@@ -116,4 +201,7 @@ class Dataset:
         return replace(self, ignored=self.ignored.union(names))
 
     def take(self, rows: Ints | Mask | slice) -> Dataset:
-        return replace(self, matrix=self.matrix[rows], weights=self.weights[rows])
+        """These rows. They keep the event and the columns' roles that the whole has."""
+        inherited = self.column_roles, self.event_code
+        matrix, weights = self.matrix[rows], self.weights[rows]
+        return replace(self, matrix=matrix, weights=weights, inherited=inherited)

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.date_format import ISO_PATTERNS
 from wekabridge.support.errors import InputError
 from wekabridge.support.types import Floats

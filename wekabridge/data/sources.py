@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wekabridge.data.arff.reader import parse_arff
 from wekabridge.data.arff.text import is_arff
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.streams import format_suffix, read_utf8
 from wekabridge.support.errors import InputError, suggestion
 from wekabridge.support.files import PathLike
@@ -34,6 +36,11 @@ def read_data(
     class_name: str | None = None,
     ignore: Iterable[str] = (),
     like: Sequence[Attribute] | None = None,
+    *,
+    event: object = None,
+    group: str | None = None,
+    time: str | None = None,
+    like_weka: bool = False,
 ) -> Dataset:
     """Read ARFF, KEEL, CSV or TSV, gzipped or not, or a bundled cohort.
 
@@ -43,7 +50,8 @@ def read_data(
     path = locate(source)
     ignore = [ignore] if isinstance(ignore, str) else list(ignore)
     text = read_utf8(path)
-    if format_suffix(path) == ".arff" or is_arff(text):
+    declared = format_suffix(path) == ".arff" or is_arff(text)
+    if declared:
         data = parse_arff(text, path)
     else:
         from wekabridge.data.text.reader import parse_csv
@@ -52,9 +60,21 @@ def read_data(
     if like is not None:
         class_name = _class_for_model(data, class_name, ignore, like)
     try:
-        return (data if class_name is None else data.with_class(class_name)).ignoring(ignore)
+        data = (data if class_name is None else data.with_class(class_name)).ignoring(ignore)
+        data = data.with_roles(event=event, group=group, time=time, like_weka=like_weka)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+    return data if declared or like is not None else _event_second(data)
+
+
+def _event_second(data: Dataset) -> Dataset:
+    """Where the file does not order two classes, the event's risk is in column 1."""
+    if len(data.classes) != 2 or data.event != data.classes[0]:
+        return data
+    columns, j = list(data.columns), data.class_index
+    columns[j] = replace(data.target, values=data.target.values[::-1])
+    data.matrix[:, j] = 1 - data.matrix[:, j]
+    return replace(data, columns=tuple(columns))
 
 
 def write_data(data: Dataset, path: PathLike) -> None:

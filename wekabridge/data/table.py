@@ -1,15 +1,19 @@
-"""What learning needs of a data set: inputs, class codes and weights."""
+"""What learning needs of a data set: inputs, class codes, weights and roles."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.groups import find_copies, groups_of, joined
+from wekabridge.data.roles import Roles
 from wekabridge.support.errors import InputError
+from wekabridge.support.text import counted
 from wekabridge.support.types import Floats, Ints, Mask
 
 NO_CLASS = -1
@@ -28,7 +32,7 @@ class Header:
     def n_classes(self) -> int:
         return len(self.target.values)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
@@ -50,6 +54,7 @@ class Table:
     X: Floats
     y: Ints
     weights: Floats
+    roles: Roles
     origin: Ints | None = None
 
     @classmethod
@@ -61,7 +66,8 @@ class Table:
                 "choose another with --class (in Python, Dataset.with_class)"
             )
         header = Header(tuple(data.attributes), target)
-        return cls(header, data.X, class_codes(data.matrix[:, data.class_index]), data.weights)
+        X, y = data.X, class_codes(data.matrix[:, data.class_index])
+        return cls(header, X, y, data.weights, _roles(data, X, y))
 
     def __post_init__(self) -> None:
         if not (np.isfinite(self.weights) & (self.weights >= 0)).all():
@@ -73,11 +79,11 @@ class Table:
     @cached_property
     def digest(self) -> str:
         """Equal for tables of equal content."""
-        content = sha256(repr(self.header).encode())
-        for array in (self.X, self.y.astype(np.int32), self.weights):
-            content.update(np.ascontiguousarray(array).data)
-        if self.origin is not None:
-            content.update(self.origin.astype(np.int32).data)
+        roles = self.roles
+        content = sha256(repr((self.header, roles.event, roles.strays, roles.like_weka)).encode())
+        y = self.y.astype(np.int32)
+        for array in (self.X, y, self.weights, roles.groups, roles.times, self.origin):
+            content.update(b"none" if array is None else np.ascontiguousarray(array).data)
         return content.hexdigest()
 
 
@@ -88,3 +94,51 @@ def usable(y: Ints, weights: Floats) -> Mask:
 
 def class_codes(column: Floats) -> Ints:
     return np.nan_to_num(column, nan=NO_CLASS).astype(np.int32)
+
+
+def _roles(data: Dataset, X: Floats, y: Ints) -> Roles:
+    options, columns, strays = data.options, data.column_roles, data.stray_codes
+    roles = Roles(
+        data.event_code,
+        strays,
+        times=None if options.time is None else _times(data, options.time),
+        time=options.time,
+        like_weka=options.like_weka,
+        notices=(*columns.notices, *(_stray_notice(data.classes[c], y == c) for c in strays)),
+    )
+    if columns.group is not None:
+        groups = groups_of(data.matrix[:, data.index(columns.group)])
+        if groups.max(initial=-1) + 1 < len(groups):
+            roles = replace(roles, groups=groups, group=columns.group)
+    copies = None if options.like_weka else find_copies(X, y, roles.event)
+    if copies is None:
+        return roles
+    if roles.groups is not None:
+        return replace(roles, groups=joined(roles.groups, copies))
+    extra = len(copies) - int(copies.max()) - 1
+    found = (
+        f"{extra:,} of the {len(copies):,} rows repeat another row, so the copies of a row stay in "
+        "one fold; --like-weka splits them as Weka does, which flatters a model"
+    )
+    return replace(roles, groups=copies, notices=(*roles.notices, found))
+
+
+def _times(data: Dataset, name: str) -> Floats:
+    column, cells = data.columns[data.index(name)], data.matrix[:, data.index(name)]
+    if column.type not in ("numeric", "date"):
+        raise InputError(
+            f"the time column {name!r} is {column.type}, and must hold numbers or dates"
+        )
+    if (missing := np.isnan(cells)).any():
+        raise InputError(
+            f"the time column {name!r} is empty in {counted(int(missing.sum()), 'row')}, first in "
+            f"row {missing.argmax() + 1}: every row needs a time to be placed in a fold"
+        )
+    return cells.copy()
+
+
+def _stray_notice(label: str, rows: Mask) -> str:
+    return (
+        f"the class {label!r} has only {counted(int(rows.sum()), 'stray row')}, so our schemes do "
+        "not learn it and the G-mean leaves it out; --like-weka treats it as any other class"
+    )

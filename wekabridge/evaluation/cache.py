@@ -40,8 +40,10 @@ class Cache:
             out.write(_seal(path, body.getvalue()) + body.getvalue())
 
     def _path(self, unit: Unit, scheme: str) -> Path:
-        key = (__version__, unit.table.digest, scheme, unit.folds, unit.seed, unit.number)
-        return self._folder / f"{sha256(repr(key).encode()).hexdigest()[:32]}.fold"
+        task, fold = unit.task, unit.fold
+        names = __version__, task.table.digest, task.tested.digest, scheme, len(fold.train)
+        key = sha256(repr(names).encode() + np.concatenate(fold).astype(np.int32).tobytes())
+        return self._folder / f"{key.hexdigest()[:32]}.fold"
 
 
 def _seal(path: Path, body: bytes) -> bytes:

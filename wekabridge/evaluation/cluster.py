@@ -13,7 +13,9 @@ from typing import Any
 
 from wekabridge.data.table import Table
 from wekabridge.evaluation.unit import Failure, Outcome, Unit, fit_fold
+from wekabridge.learners.memo import shared_fits
 from wekabridge.sampling.splits import Fold
+from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError, SetupError, notice
 from wekabridge.support.version import __version__
@@ -77,7 +79,7 @@ def outcomes(client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome
 
     if units and not client.nthreads():
         notice("the Dask scheduler has no worker yet: waiting for one")
-    tables = {unit.table.digest: unit.table for unit in units}
+    tables = {t.digest: t for unit in units for t in (unit.task.table, unit.task.tested)}
     with warnings.catch_warnings():
         # Dask advises scattering, but scattered data dies with its worker and a task does not.
         warnings.filterwarnings("ignore", "Sending large graph")
@@ -85,7 +87,8 @@ def outcomes(client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome
     running, finished = {}, as_completed(loop=client.loop)
 
     def submit(unit: Unit) -> None:
-        arguments = sent[unit.table.digest], unit.fold, unit.schemes, __version__
+        both = sent[unit.task.table.digest], sent[unit.task.tested.digest]
+        arguments = *both, unit.fold, list(unit.learners), __version__
         future = client.submit(_on_worker, *arguments, pure=False)
         running[future] = unit
         finished.add(future)
@@ -97,11 +100,13 @@ def outcomes(client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome
         try:
             found = future.result()
         except KilledWorker:
-            if unit.schemes[1:]:  # find the one to blame, and let the others finish
-                for scheme in unit.schemes:
-                    submit(replace(unit, schemes=[scheme]))
+            if len(unit.learners) > 1:  # find the one to blame, and let the others finish
+                for scheme, learner in unit.learners.items():
+                    submit(replace(unit, learners={scheme: learner}))
                 continue
-            found = [(unit.schemes[0], Failure("each Dask worker that ran it died"))]
+            found = [
+                (scheme, Failure("each Dask worker that ran it died")) for scheme in unit.learners
+            ]
         except Exception as error:
             raise SetupError(
                 f"the Dask cluster failed ({Failure.of(error).message}): "
@@ -114,9 +119,13 @@ def _same(table: Table) -> Table:
     return table
 
 
-def _on_worker(table: Table, fold: Fold, schemes: list[str], version: str) -> list[Outcome]:
+def _on_worker(
+    table: Table, tested: Table, fold: Fold, schemes: list[str], version: str
+) -> list[Outcome]:
     if version != __version__:
         raise SetupError(f"a worker has wekabridge {__version__}, and this machine has {version}")
     # Dask already runs one task on each of the worker's threads.
-    with parallel.using(1):
-        return list(fit_fold(table, fold, schemes))
+    with parallel.using(1), shared_fits():
+        found = {s: fit_fold(table, tested, fold, parse_scheme(s)) for s in schemes}
+    # An exception may hold a Java object, which cannot be sent.
+    return [(s, replace(o, error=None) if isinstance(o, Failure) else o) for s, o in found.items()]

@@ -1,6 +1,7 @@
-"""Evaluating a scheme on Weka's folds, or on a test set."""
+"""Evaluating one scheme, on folds or on a test set."""
 
 from collections.abc import Callable
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,17 @@ import numpy as np
 from wekabridge.data.align import table_like
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
-from wekabridge.evaluation.result import Result, measure
+from wekabridge.evaluation.design import Design
+from wekabridge.evaluation.result import Result
+from wekabridge.evaluation.runner import Job, run_or_raise
 from wekabridge.learners.base import Learner
-from wekabridge.learners.fitted import training_sample
 from wekabridge.learners.nested import as_learner
-from wekabridge.learners.options import Whole
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.splits import Fold, held_out_predictions, stratified_folds
+from wekabridge.sampling.splits import ScikitSplit, Split, TestSet
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support import parallel
-from wekabridge.support.errors import InputError, notice
+from wekabridge.support.errors import InputError, kept_notices, notice
+from wekabridge.support.text import counted
 
 
 def evaluate(
@@ -27,29 +29,30 @@ def evaluate(
     seed: int = 1,
     *,
     test: Dataset | None = None,
+    cv: Any = None,
     progress: Callable[[], object] | None = None,
 ) -> Result:
-    """Cross-validate as Weka does or, given `test`, train on `data` and measure on that.
+    """Cross-validate or, given `test`, train on `data` and measure on that.
 
-    `model` is one of ours, a scikit-learn classifier or a scheme string, and is left as it is.
-    `progress` is called after each fold.
+    `model` is one of ours, a scikit-learn classifier or a scheme string, and is left as it is. The
+    folds are Weka's, unless the data has groups, copies or a time. `cv` replaces them with those of
+    a scikit-learn splitter. `progress` is called after each fold.
     """
     learner = learner_of(model)
     if not isinstance(data, Dataset):
         raise InputError(f"data must be a Dataset, from read_data, not {type(data).__name__}")
-    sample = training_sample(learner, Table.of(data))
-    with parallel.using(learner.n_jobs):
-        if test is None:
-            table, method = sample.table, f"{folds}-fold cross-validation, seed {seed}"
-            splits = checked_folds(sample, folds, seed)
-            prediction = held_out_predictions(learner, sample, splits, progress)
-        else:
-            table, method = _test_table(sample, test), f"tested on {test.relation}"
-            prediction = learner.train(sample).predict(table.header, table.X)
-    result = measure(
-        table, prediction, sample.rare_class, learner.to_scheme(), data.relation, method
-    )
-    _notice_one_answer(result)
+    if isinstance(cv, Integral):
+        folds, cv = int(cv), None
+    table = Table.of(data)
+    learner.check(table.header)
+    with kept_notices() as notices, parallel.using(learner.n_jobs):
+        design = Design(folds, seed, split=_given_split(data, table, test, cv))
+        (task,) = design.tasks(table, data.relation)
+        (result,) = run_or_raise([Job(task, learner)], progress=progress)
+        given = np.flatnonzero(result.confusion.sum(axis=0))
+        if len(given) == 1:
+            notice(f"the model only ever predicts one class, {result.classes[given[0]]!r}")
+    result.notices.extend(message for message in notices if message not in result.notices)
     return result
 
 
@@ -57,26 +60,34 @@ def learner_of(model: Any) -> Learner:
     return parse_scheme(model) if isinstance(model, str) else as_learner(model)
 
 
-def checked_folds(sample: Sample, folds: int, seed: int) -> list[Fold]:
-    if not Whole(2).accepts(folds) or folds > len(sample):
-        raise InputError(
-            f"folds must be from 2 to the number of rows, {len(sample)}, not {folds!r}"
-        )
-    if not Whole().accepts(seed):
-        raise InputError(f"seed must be {Whole().allowed}, not {seed!r}")
-    if sample.class_counts[sample.rare_class] < folds:
-        notice(f"there are fewer rare rows than the {folds} folds, so some folds test none")
-    return stratified_folds(sample.y, folds, seed)
+def _given_split(data: Dataset, table: Table, test: Dataset | None, cv: Any) -> Split | None:
+    if test is not None:
+        if cv is not None:
+            raise InputError("a test set makes no folds, so give test or cv, not both")
+        return _test_set(data, table, test)
+    if cv is None or isinstance(cv, Split):
+        return cv
+    from sklearn.model_selection import check_cv
+
+    try:
+        return ScikitSplit(check_cv(cv))
+    except ValueError:
+        raise InputError(f"cv must be a scikit-learn splitter, not {cv!r}") from None
 
 
-def _test_table(training: Sample, test: Dataset) -> Table:
-    table = table_like(training.header, test)
+def _test_set(data: Dataset, training: Table, test: Dataset) -> TestSet:
+    table, group = table_like(training, test), data.column_roles.group
     if not Sample.of(table).classes_by_rarity:
         raise InputError("no row of the test data has one of the training data's classes")
-    return table
+    both = group is not None and group in (column.name for column in test.columns)
+    if both and (shared := _values(data, str(group)) & _values(test, str(group))):
+        notice(
+            f"the test data and the training data share {counted(len(shared), 'value')} of "
+            f"{group!r}: if they are the same people or cases, that flatters the model"
+        )
+    return TestSet(table, test.relation)
 
 
-def _notice_one_answer(result: Result) -> None:
-    given = np.flatnonzero(result.confusion.sum(axis=0))
-    if len(given) == 1:
-        notice(f"the model only ever predicts one class, {result.classes[given[0]]!r}")
+def _values(data: Dataset, name: str) -> set[str]:
+    column, cells = data.columns[data.index(name)], data.matrix[:, data.index(name)]
+    return set(map(column.text, np.unique(cells[~np.isnan(cells)])))

@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
-from wekabridge.evaluation.leaks import notice_leaks
-from wekabridge.evaluation.runner import Failure, Job, Progress, Run, cross_validate_all
-from wekabridge.evaluation.significance import fold_measures, pooled_measures
-from wekabridge.learners.options import Whole
-from wekabridge.support.errors import InputError, kept_notices
-from wekabridge.support.types import Floats, Ints
+from wekabridge.evaluation.design import Design, Task, method_of
+from wekabridge.evaluation.measures import MEASURES
+from wekabridge.evaluation.result import Result
+from wekabridge.evaluation.runner import Job, Progress, run_all
+from wekabridge.evaluation.unit import Failure
+from wekabridge.learners.base import Learner
+from wekabridge.schemes.calibrated import with_risks
+from wekabridge.schemes.registry import parse_scheme
+from wekabridge.support.errors import kept_notices
+from wekabridge.support.types import Floats
 
 #: Inputs and predictions held at once, about 400 MB. Small files go together, to fill a cluster.
 _CELLS_PER_BATCH = 50_000_000
@@ -30,68 +35,81 @@ class Entry:
     settings: dict[str, str] = field(default_factory=dict)
 
 
+class FoldSize(NamedTuple):
+    """`repeat` and `fold` count from 0."""
+
+    repeat: int
+    fold: int
+    training_rows: int
+    test_rows: int
+
+
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """One scheme on one file: each measure for each repeat, and for each fold of each repeat."""
+    """One scheme on one table: each measure for each repeat, and for each fold of each repeat."""
 
-    rare_class: str
-    pooled: dict[str, Floats]
-    by_fold: dict[str, Floats]
-    test_rows: Ints
+    pooled: dict[str, list[float]] = field(default_factory=dict)
+    by_fold: dict[str, Floats] = field(default_factory=dict)
+    folds: list[FoldSize] = field(default_factory=list)
 
     @classmethod
-    def of(cls, run: Run) -> Measured:
-        rare = run.job.table.header.classes[run.rare_class]
-        return cls(rare, pooled_measures(run), fold_measures(run), np.bincount(run.fold))
+    def of(cls, repeats: Sequence[Result]) -> Measured:
+        measured = cls()
+        for result in repeats:
+            measured.add(result)
+        return measured
 
-    def followed_by(self, later: Measured) -> Measured:
-        pooled, by_fold = (
-            {name: np.concatenate([first[name], second[name]]) for name in first}
-            for first, second in ((self.pooled, later.pooled), (self.by_fold, later.by_fold))
-        )
-        test_rows = np.concatenate([self.test_rows, later.test_rows])
-        return Measured(self.rare_class, pooled, by_fold, test_rows)
+    def add(self, result: Result) -> None:
+        """One more repeat. Its predictions are not kept."""
+        repeat = self.folds[-1].repeat + 1 if self.folds else 0
+        sizes = zip(result.training_rows, result.test_rows.tolist(), strict=True)
+        self.folds.extend(FoldSize(repeat, j, *size) for j, size in enumerate(sizes))
+        for name, measure in MEASURES.items():
+            self.pooled.setdefault(name, []).append(measure.of(result.outcomes))
+            self.by_fold[name] = np.append(self.by_fold.get(name, []), result.by_fold[name])
 
     def mean(self, measure: str) -> float:
-        return float(self.pooled[measure].mean())
+        return float(np.mean(self.pooled[measure]))
+
+    @property
+    def test_ratio(self) -> float:
+        """Test rows over training rows, which the corrected t-test needs."""
+        return sum(f.test_rows for f in self.folds) / sum(f.training_rows for f in self.folds)
+
+
+class Conditions(NamedTuple):
+    """What one file was evaluated for, and how."""
+
+    event: str
+    method: str
+    notices: Sequence[str]
+
+    @classmethod
+    def of(cls, tasks: Sequence[Task]) -> Conditions:
+        table = tasks[0].table
+        return cls(table.header.classes[table.roles.event], method_of(tasks), tasks[0].notices)
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Repeat r has the folds of `seed` + r. `measured` and `failures` are filled by `run`.
+    """`conditions`, `measured` and `failures` are filled by `run`.
 
-    A failure without an entry is the file's.
+    With `risks`, a scheme that gives none is calibrated, which changes no decision. A failure
+    without an entry is the file's.
     """
 
     sources: Sequence[str]
     entries: Sequence[Entry]
-    folds: int = 10
-    seed: int = 1
-    repeats: int = 1
+    design: Design
+    risks: bool = False
+    conditions: dict[str, Conditions] = field(default_factory=dict, init=False)
     measured: dict[tuple[str, Entry], Measured] = field(default_factory=dict, init=False)
     failures: dict[tuple[str, Entry | None], Failure] = field(default_factory=dict, init=False)
 
-    def __post_init__(self) -> None:
-        for name, least in (("folds", 2), ("repeats", 1)):
-            if not Whole(least).accepts(value := getattr(self, name)):
-                raise InputError(f"{name} must be {Whole(least).allowed}, not {value!r}")
-        if not all(map(Whole().accepts, (self.seed, self.seeds[-1]))):
-            raise InputError(f"the seed of each repeat must be {Whole().allowed}")
-
-    @property
-    def seeds(self) -> range:
-        return range(self.seed, self.seed + self.repeats)
-
     @property
     def steps(self) -> int:
-        """How often `run` calls `progress`."""
-        return len(self.sources) * len(self.entries) * self.repeats * self.folds
-
-    @property
-    def method(self) -> str:
-        if self.repeats == 1:
-            return f"{self.folds}-fold cross-validation, seed {self.seed}"
-        return f"{self.folds}-fold cross-validation, seeds {self.seed} to {self.seeds[-1]}"
+        """How often `run` calls `progress`, if every file has the folds that were asked for."""
+        return len(self.sources) * len(self.entries) * self.design.repeats * self.design.folds
 
     def run(
         self,
@@ -101,45 +119,49 @@ class Experiment:
         progress: Progress = lambda: None,
     ) -> None:
         for batch in self._batches(read, progress):
-            answers = cross_validate_all([job for _, job in batch], cache, scheduler, progress)
+            jobs = [job for _, job in batch]
+            answers = run_all(jobs, cache, scheduler, progress, name_the_data=True)
             for (entry, job), answer in zip(batch, answers, strict=True):
-                self._record((job.name, entry), answer)
+                self._record((job.task.name, entry), answer)
         for source in self.sources:
             self._blame_file(source)
 
     def _batches(
         self, read: Callable[[str], Dataset], progress: Progress
     ) -> Iterator[list[tuple[Entry, Job]]]:
+        learners = {entry: self._learner(entry) for entry in self.entries}
         batch, cells = [], 0
         for source in self.sources:
             try:
                 table = Table.of(read(source))
+                with kept_notices(source):
+                    tasks = self.design.tasks(table, source)
             except Exception as error:  # whatever one file does, the others go on
                 self.failures[source, None] = Failure.of(error)
                 for _ in range(self.steps // len(self.sources)):
                     progress()
                 continue
-            with kept_notices(source):
-                notice_leaks(table)
+            self.conditions[source] = Conditions.of(tasks)
             cells += table.X.size
-            for seed in self.seeds:
-                batch += [(e, Job(table, e.scheme, self.folds, seed, source)) for e in self.entries]
-                cells += len(table) * (self.folds + 2 * len(self.entries) * table.header.n_classes)
+            for task in tasks:
+                batch += [(entry, Job(task, learner)) for entry, learner in learners.items()]
+                cells += len(table) * (len(task.folds) + 4 * len(learners) * table.header.n_classes)
                 if cells > _CELLS_PER_BATCH:
                     yield batch
                     batch, cells = [], 0
         if batch:
             yield batch
 
-    def _record(self, key: tuple[str, Entry], answer: Run | Failure) -> None:
+    def _learner(self, entry: Entry) -> Learner:
+        learner = parse_scheme(entry.scheme)
+        return with_risks(learner) if self.risks else learner
+
+    def _record(self, key: tuple[str, Entry], answer: Result | Failure) -> None:
         if isinstance(answer, Failure):
             self.failures.setdefault(key, answer)
             self.measured.pop(key, None)
         elif key not in self.failures:
-            new = Measured.of(answer)
-            self.measured[key] = (
-                self.measured[key].followed_by(new) if key in self.measured else new
-            )
+            self.measured.setdefault(key, Measured()).add(answer)
 
     def _blame_file(self, source: str) -> None:
         """A cause that every scheme gives is told once."""

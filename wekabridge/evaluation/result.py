@@ -3,122 +3,225 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from wekabridge.data.table import NO_CLASS, Table
-from wekabridge.evaluation import intervals
-from wekabridge.jvm.evaluation import weka_measures
+from wekabridge.data.table import Header, usable
+from wekabridge.evaluation.design import Task
+from wekabridge.evaluation.intervals import Interval, TestRows
+from wekabridge.evaluation.measures import MEASURES, Measure
+from wekabridge.evaluation.outcomes import Outcomes
 from wekabridge.learners.model import Prediction
-from wekabridge.support.text import grid
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.text import grid, notice_text
+from wekabridge.support.types import Floats, Ints, Mask
 
-_BY_CLASS = ("recall", "precision", "f_measure")
+UNTESTED = -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """Measures are pooled over the folds, and lists go by class in header order.
+    """Every measure is an attribute, such as `auc`, pooled over the folds.
 
-    `confusion` has true classes in rows. `auc` is the rare class's against the rest. `scores`,
-    `risks`, `y` and `weights` have one entry for each row of the data, in its order.
+    `recall`, `precision` and `f_measure` go by class in header order, and the others are about the
+    event. `confusion` has true classes in rows.
+
+    `scores`, `risks`, `y`, `weights`, `groups` and `fold` have one entry for each row of the data,
+    in its order. A row that no fold tested has the fold -1 and scores of NaN. If a splitter tests a
+    row again, further entries follow, and `rows` says whose they are.
     """
 
     scheme: str
     data: str
     method: str
-    classes: list[str]
-    rare_class: str
-    confusion: Floats
-    recall: Floats
-    precision: Floats
-    f_measure: Floats
-    g_mean: float
-    auc: float
-    intervals: dict[str, Any]
+    split: str
+    header: Header
+    event_code: int
+    strays: tuple[int, ...]
     scores: Floats
     risks: Floats | None
     y: Ints
     weights: Floats
+    groups: Ints | None
+    rows: Ints
+    fold: Ints
+    training_rows: list[int]
+    notices: list[str]
+
+    @classmethod
+    def of(
+        cls, task: Task, scheme: str, parts: Sequence[Prediction], notices: Sequence[str] = ()
+    ) -> Result:
+        """From a prediction for the test rows of each of the task's folds."""
+        table, tests = task.tested, [fold.test for fold in task.folds]
+        rows, entries = _entries(np.concatenate(tests), len(table))
+        fold = np.full(len(rows), UNTESTED, dtype=np.int32)
+        fold[entries] = np.repeat(np.arange(len(tests)), list(map(len, tests)))
+
+        def in_order(by_fold: list[Floats]) -> Floats:
+            ordered = np.full((len(rows), table.header.n_classes), np.nan)
+            ordered[entries] = np.concatenate(by_fold)
+            return ordered
+
+        risks, roles = [part.risks for part in parts if part.risks is not None], table.roles
+        repeats = rows if len(rows) > len(table) else None
+        return cls(
+            scheme,
+            task.name,
+            task.split.method,
+            task.split.name,
+            table.header,
+            roles.event,
+            roles.strays,
+            in_order([part.scores for part in parts]),
+            in_order(risks) if len(risks) == len(parts) else None,
+            table.y[rows],
+            table.weights[rows],
+            repeats if roles.groups is None else roles.groups[rows],
+            rows,
+            fold,
+            [len(each.train) for each in task.folds],
+            list(dict.fromkeys([*task.notices, *notices])),
+        )
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.header.classes)
+
+    @property
+    def event(self) -> str:
+        return self.header.classes[self.event_code]
+
+    rare_class = event
+
+    @property
+    def inputs(self) -> list[str]:
+        """The columns that were learned from."""
+        return list(self.header.names)
+
+    @cached_property
+    def counted(self) -> Mask:
+        """The entries that are measured: those with a class, a weight and a prediction."""
+        return usable(self.y, self.weights) & (self.fold != UNTESTED)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return self._outcomes(self.counted)
+
+    @property
+    def confusion(self) -> Floats:
+        return self.outcomes.weka["confusion"]
+
+    @property
+    def measures(self) -> list[Measure]:
+        """Those that can be taken: some need risks."""
+        return [measure for measure in MEASURES.values() if measure.suits(self.outcomes)]
+
+    @cached_property
+    def intervals(self) -> dict[str, Any]:
+        return {measure.name: self._each(measure, measure.limits) for measure in self.measures}
+
+    @cached_property
+    def by_fold(self) -> dict[str, Floats]:
+        """Each measure in each fold, for the event. A fold without one has few of them."""
+        folds = [self._outcomes(self.counted & (self.fold == j)) for j in range(self.n_folds)]
+        return {name: np.array([m.of(fold) for fold in folds]) for name, m in MEASURES.items()}
+
+    @property
+    def n_folds(self) -> int:
+        return len(self.training_rows)
+
+    @property
+    def test_rows(self) -> Ints:
+        """How many rows each fold tested."""
+        return np.bincount(self.fold[self.fold != UNTESTED], minlength=self.n_folds)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in MEASURES:
+            raise AttributeError(f"a Result has no attribute or measure {name!r}")
+        values = self._each(MEASURES[name], MEASURES[name].of)
+        return np.array(values) if MEASURES[name].by_class else values
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *MEASURES]
 
     def to_dict(self) -> dict[str, Any]:
         """The measures, ready for JSON: an undefined one is None."""
-        names = ("scheme", "data", "method", "classes", "rare_class", "confusion", *_BY_CLASS)
-        plain = {n: _plain(getattr(self, n)) for n in (*names, "g_mean", "auc", "intervals")}
+        names = ["scheme", "data", "method", "split", "classes", "event", "rare_class", "inputs"]
+        names += ["confusion", *(measure.name for measure in self.measures), "intervals", "notices"]
+        plain = {name: _plain(getattr(self, name)) for name in names}
         if (self.confusion % 1 == 0).all():
             plain["confusion"] = self.confusion.astype(int).tolist()
         return plain
 
+    def shown(self, measure: Measure, c: int | None = None) -> str:
+        """A value with its interval. An undefined one is "?", as in Weka."""
+        value, limits = measure.of(self.outcomes, c), self.intervals[measure.name]
+        return _with_interval(
+            value, limits[self.event_code if c is None else c] if measure.by_class else limits
+        )
+
     def __repr__(self) -> str:
-        limits = self.intervals
-        by_class = [
-            [label, *(with_interval(getattr(self, n)[c], limits[n][c]) for n in _BY_CLASS)]
+        printed = [measure for measure in self.measures if measure.printed]
+        by_class = [measure for measure in printed if measure.by_class]
+        class_rows = [
+            [label, *(self.shown(measure, c) for measure in by_class)]
             for c, label in enumerate(self.classes)
-        ]
-        overall = [
-            ["G-mean", with_interval(self.g_mean, limits["g_mean"])],
-            ["AUC", with_interval(self.auc, limits["auc"])],
         ]
         counts = [
             [label, *(f"{round(cell, 2):.12g}" for cell in row)]
             for label, row in zip(self.classes, self.confusion, strict=True)
         ]
-        return "\n\n".join(
-            [
-                f"{self.scheme}\n{self.data}: {self.method}; 95% intervals",
-                grid([["class", "recall", "precision", "F"], *by_class], left=4),
-                grid(overall, left=2),
-                grid([["true \\ predicted", *self.classes], *counts]),
-            ]
-        )
+        title = f"{self.scheme}\n{self.data}: {self.method}; 95% intervals"
+        blocks = [
+            f"{title}\nThe event is {self.header.target.name} = {self.event}",
+            grid(
+                [
+                    ["class", *(m.title.lower() if m.title[1:] else m.title for m in by_class)],
+                    *class_rows,
+                ],
+                left=len(by_class) + 1,
+            ),
+            grid([[m.title, self.shown(m)] for m in printed if not m.by_class], left=2),
+            grid([["true \\ predicted", *self.classes], *counts]),
+            "\n".join(map(notice_text, self.notices)),
+        ]
+        return "\n\n".join(filter(None, blocks))
+
+    def _each(self, measure: Measure, find: Callable[..., Any]) -> Any:
+        if not measure.by_class:
+            return find(self.outcomes)
+        return [find(self.outcomes, c) for c in range(self.header.n_classes)]
+
+    @cached_property
+    def _tested_classes(self) -> list[int]:
+        present = np.flatnonzero(np.bincount(self.y[self.counted])).tolist()
+        return [c for c in present if c not in self.strays] or present
+
+    def _outcomes(self, entries: Mask) -> Outcomes:
+        risks = None if self.risks is None else self.risks[entries]
+        rows = TestRows(self.weights, self.groups).among(entries)
+        prediction = Prediction(self.scores[entries], risks)
+        return Outcomes(self.y[entries], prediction, rows, self.event_code, self._tested_classes)
 
 
-def measure(
-    table: Table, prediction: Prediction, rare: int, scheme: str, data: str = "", method: str = ""
-) -> Result:
-    """Weka's measures of a prediction for each row of the table."""
-    known = table.y != NO_CLASS
-    y, weights, scores = table.y[known], table.weights[known], prediction.scores[known]
-    found = weka_measures(y, weights, scores, rare)
-    limits = _limits_by_class(y, scores.argmax(axis=1), weights, table.header.n_classes)
-    present = found["confusion"].sum(axis=1) > 0
-    recalls = found["recall"][present]
-    limits["g_mean"] = intervals.g_mean_interval(recalls, np.array(limits["recall"])[present])
-    limits["auc"] = intervals.auc_interval(found["auc"], scores[:, rare], y == rare, weights)
-    classes = list(table.header.classes)
-    return Result(
-        scheme,
-        data,
-        method,
-        classes,
-        classes[rare],
-        **found,
-        g_mean=float(np.prod(recalls) ** (1 / len(recalls))),
-        intervals=limits,
-        **prediction._asdict(),
-        y=table.y,
-        weights=table.weights,
-    )
+def _entries(tested: Ints, count: int) -> tuple[Ints, Ints]:
+    """The row of each entry of a result, and the entry of each prediction."""
+    again = np.ones(len(tested), dtype=bool)
+    again[np.unique(tested, return_index=True)[1]] = False
+    rows = np.concatenate([np.arange(count), tested[again]])
+    return rows, np.where(again, count + np.cumsum(again) - 1, tested)
 
 
-def with_interval(value: float, limits: intervals.Interval) -> str:
-    """An undefined value is "?", as in Weka."""
+def _with_interval(value: float, limits: Interval) -> str:
     if math.isnan(value):
         return "?"
-    return f"{value:.3f}" + ("" if math.isnan(limits[0]) else " ({:.3f}-{:.3f})".format(*limits))
-
-
-def _limits_by_class(y: Ints, guesses: Ints, weights: Floats, count: int) -> dict[str, Any]:
-    right, classes = guesses == y, range(count)
-    return {
-        "recall": [intervals.share_interval(right, y == c, weights) for c in classes],
-        "precision": [intervals.share_interval(right, guesses == c, weights) for c in classes],
-        "f_measure": [
-            intervals.f_interval(right, (y == c) | (guesses == c), weights) for c in classes
-        ],
-    }
+    if math.isnan(limits[0]):
+        return f"{value:.3f}"
+    return f"{value:.3f} ({limits[0]:.3f}{' to ' if limits[0] < 0 else '-'}{limits[1]:.3f})"
 
 
 def _plain(value: Any) -> Any:

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from wekabridge.evaluation.experiment import Entry, Experiment, Measured
+from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.significance import PairedTest, corrected_t_test, holm, ranks
 
 
@@ -40,13 +41,13 @@ class Standings:
     @classmethod
     def of(cls, experiment: Experiment, source: str, measure: str) -> Standings:
         done = {e: m for e in experiment.entries if (m := experiment.measured.get((source, e)))}
-        ranked = ranks(np.array([measured.mean(measure) for measured in done.values()]))
+        merit = MEASURES[measure].merit
+        assert merit is not None
+        by_fold = {entry: merit(measured.by_fold[measure]) for entry, measured in done.items()}
+        ranked = ranks(merit(np.array([measured.mean(measure) for measured in done.values()])))
         places = sorted(map(Place, done, done.values(), ranked.tolist()), key=lambda p: p.rank)
         couples = list(combinations([place.entry for place in places], 2))
-        tests = [
-            corrected_t_test(done[a].by_fold[measure], done[b].by_fold[measure], experiment.folds)
-            for a, b in couples
-        ]
+        tests = [corrected_t_test(by_fold[a], by_fold[b], done[a].test_ratio) for a, b in couples]
         # The leader is known only afterwards, so even the tests against it count every pair.
         adjusted = holm([test.p for test in tests]).tolist()
         pairs = [Pair(*c, t, p) for c, t, p in zip(couples, tests, adjusted, strict=True)]

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wekabridge.data.table import Table
-from wekabridge.learners.memo import shared_fits
-from wekabridge.learners.model import Prediction
+from wekabridge.evaluation.design import Task
+from wekabridge.learners.base import Learner
+from wekabridge.learners.model import Prediction, checked_prediction
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.splits import Fold, held_out_predictions
-from wekabridge.schemes.registry import parse_scheme
+from wekabridge.sampling.splits import Fold
 from wekabridge.support.errors import InputError, SetupError, kept_notices
 
 
 @dataclass(frozen=True, eq=False)
 class Unit:
-    """`number` counts from 0 among the `folds` that `seed` makes."""
+    """Fold `number` of a task, from 0, and the learners to fit on it, by their scheme strings."""
 
-    table: Table
-    name: str
-    folds: int
-    seed: int
+    task: Task
     number: int
-    fold: Fold
-    schemes: list[str]
+    learners: dict[str, Learner]
+
+    @property
+    def fold(self) -> Fold:
+        return self.task.folds[self.number]
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One scheme's prediction for a fold's test rows, in the table's order."""
+    """One scheme's prediction for a fold's test rows."""
 
     prediction: Prediction
     notices: tuple[str, ...] = ()
@@ -41,13 +40,15 @@ class Failure:
 
     message: str
     status: int = 1
+    #: For a caller that raises it again. It does not come back from a cluster.
+    error: BaseException | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, error: BaseException) -> Failure:
         text = printable(" ".join(str(error).split()))
         if isinstance(error, InputError | SetupError):
-            return cls(text, 2 if isinstance(error, InputError) else 1)
-        return cls(f"{type(error).__name__}: {text}".removesuffix(": "))
+            return cls(text, 2 if isinstance(error, InputError) else 1, error)
+        return cls(f"{type(error).__name__}: {text}".removesuffix(": "), 1, error)
 
 
 Outcome = tuple[str, Part | Failure]
@@ -58,21 +59,13 @@ def printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def fit_fold(table: Table, fold: Fold, schemes: Iterable[str], name: str = "") -> Iterator[Outcome]:
-    """Each scheme with its outcome, as soon as it is known.
-
-    No fit is common to two folds, so the shared ones are dropped at the end of each.
-    """
-    sample = Sample.of(table)
-    with shared_fits():
-        for scheme in schemes:
-            yield scheme, _outcome(scheme, sample, fold, name)
-
-
-def _outcome(scheme: str, sample: Sample, fold: Fold, name: str) -> Part | Failure:
+def fit_fold(table: Table, tested: Table, fold: Fold, learner: Learner) -> Part | Failure:
+    """Train on the fold's rows of `table`, and predict its rows of `tested`."""
     try:
-        with kept_notices(name) as notices:
-            prediction = held_out_predictions(parse_scheme(scheme), sample, [fold])
+        with kept_notices() as notices:
+            model = learner.train(Sample.of(table).take(fold.train))
+            X = tested.X.take(fold.test, axis=0)
+            prediction = checked_prediction(model, table.header, X, fold.test)
     except Exception as error:  # whatever one scheme does, the others go on
         return Failure.of(error)
-    return Part(prediction, tuple(dict.fromkeys(notices)))
+    return Part(prediction, tuple(notices))

@@ -1,6 +1,6 @@
 """Checking a scheme against its twin in Java, under the same cross-validation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
@@ -9,12 +9,11 @@ import numpy as np
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate, learner_of
-from wekabridge.evaluation.result import Result, measure
+from wekabridge.evaluation.result import Result
 from wekabridge.jvm import native
-from wekabridge.jvm.runtime import java_array, java_errors
+from wekabridge.jvm.runtime import java_array, java_class, java_errors
 from wekabridge.learners.base import Learner
 from wekabridge.learners.instances import java_table
-from wekabridge.learners.model import Prediction
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.support.errors import InputError
 from wekabridge.support.quoting import split_words
@@ -72,8 +71,12 @@ class Validation:
 def validate(model: Any, data: Dataset, folds: int = 10, seed: int = 1) -> Validation:
     """Cross-validate `model` with `evaluate`, and its Java twin with Weka's `crossValidateModel`.
 
-    Each side makes its own folds from the seed. Every row is compared, even one with no class.
+    Each side makes its own folds from the seed, and no role is inferred. Every row is compared,
+    even one with no class.
     """
+    if data.options.group or data.options.time:
+        raise InputError("Weka's cross-validation knows no group or time, so neither does validate")
+    data = data.with_roles(like_weka=True)
     learner, table = learner_of(model), Table.of(data)
     twin = twin_of(learner)
     learner.check(table.header)  # starts Java, which should be on neither side's clock
@@ -81,8 +84,7 @@ def validate(model: Any, data: Dataset, folds: int = 10, seed: int = 1) -> Valid
     python = evaluate(learner, data, folds, seed)
     seconds = perf_counter() - start
     run = cross_validate_in_weka(twin, table, folds, seed)
-    rare = python.classes.index(python.rare_class)
-    java = measure(table, Prediction(run.scores, None), rare, twin, python.data, python.method)
+    java = replace(python, scheme=twin, scores=run.scores)
     return Validation(python, java, seconds, run.seconds)
 
 
@@ -92,6 +94,7 @@ def cross_validate_in_weka(
     """The scheme under Weka's own cross-validation, with no Python in between."""
     with java_errors("Weka cannot run the scheme"):
         classifier = native.new_classifier(split_words(scheme))
+        java_class(f"{REFERENCE_PACKAGE}.Event").tell(classifier, table.roles.event)
         data = java_table(table).select(None, java_array(table.weights, np.float64), None)
         return native.cross_validate(classifier, data, folds, seed)
 

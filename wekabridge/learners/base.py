@@ -42,6 +42,15 @@ class Learner:
         for learner in self.parts():
             learner.check(header)
 
+    def advise(self, sample: Sample) -> None:
+        """Give a notice of anything in the data that this scheme or a nested one handles badly."""
+        for learner in self.parts():
+            learner.advise(sample)
+
+    def gives_risks(self) -> bool:
+        """Whether its models give calibrated probabilities beside their scores."""
+        return False
+
     def nested(self, name: str) -> list[Learner]:
         """The learners in a parameter: its defaults if it is None."""
         value = getattr(self, name)

@@ -1,62 +1,109 @@
 """The boundary of training: data is checked once, and a model is kept with its header."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from wekabridge.data.align import inputs_like
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.leaks import notice_leaks
 from wekabridge.data.table import Header, Table
 from wekabridge.learners.base import Learner
-from wekabridge.learners.model import Model, Prediction
+from wekabridge.learners.model import Model, Prediction, checked_prediction
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError, notice
 from wekabridge.support.text import counted
+from wekabridge.support.types import Floats
 
 _FEW_ROWS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A trained model. `python` is how it was fitted from arrays, if it was: see `Estimator`."""
+    """A trained model.
+
+    `event` is None where a file does not say which class it was. Rows that come without names, from
+    an array or from Weka, have the columns `layout` if the model takes only some of them. `python`
+    is how it was fitted from arrays, if it was: see `Estimator`. With `risks_in_weka`, Weka is
+    given the risks in place of the scores.
+    """
 
     scheme: str
     header: Header
     model: Model
     python: dict[str, Any] = field(default_factory=dict)
+    event: str | None = None
+    layout: tuple[Attribute, ...] | None = None
+    risks_in_weka: bool = False
+
+    @property
+    def given_columns(self) -> tuple[Attribute, ...]:
+        return self.layout or self.header.attributes
+
+    def for_rows_of(self, columns: tuple[Attribute, ...]) -> Fitted:
+        return replace(self, layout=None if columns == self.header.attributes else columns)
 
     def predict(self, data: Dataset) -> Prediction:
-        return self.model.predict(self.header, inputs_like(self.header, data))
+        return checked_prediction(self.model, self.header, inputs_like(self.header, data))
+
+    def inputs_of(self, rows: Floats) -> Floats:
+        """The model's inputs, from rows of the `given_columns`."""
+        if self.layout is None:
+            return rows
+        return inputs_like(self.header, Dataset(self.layout, rows, np.ones(len(rows))))
 
     def __str__(self) -> str:
         return f"{self.scheme}\n\n{self.model.describe(self.header).strip()}"
 
 
-def fit(learner: Learner, table: Table) -> Fitted:
-    model = learner.train(training_sample(learner, table))
-    return Fitted(learner.to_scheme(), table.header, model)
+def fit(learner: Learner, table: Table, *, find_leaks: bool = False) -> Fitted:
+    learner.check(table.header)
+    sample = training_sample(table, find_leaks=find_leaks)
+    learner.advise(sample)
+    return fit_unchecked(learner, sample)
 
 
-def training_sample(learner: Learner, table: Table) -> Sample:
-    """All the table's rows, once it is known that the learner and the data suit each other."""
+def fit_unchecked(learner: Learner, sample: Sample) -> Fitted:
+    header, model = sample.header, learner.train(sample)
+    return Fitted(learner.to_scheme(), header, model, event=header.classes[sample.event])
+
+
+def training_sample(table: Table, *, find_leaks: bool = True) -> Sample:
+    """All the table's rows, once it is known that they can be learned from.
+
+    What the user should know of the data is said here, before any training.
+    """
     sample, header = Sample.of(table), table.header
-    learner.check(header)
-    if not len(sample):
-        raise InputError("the data has no rows to train on")
+    _check_trainable(sample)
+    for message in table.roles.notices:
+        notice(message)
     if not header.attributes:
         raise InputError("the data has no numeric, nominal or date column to learn from")
-    present = sample.classes_by_rarity
+    if (events := int(sample.class_counts[sample.event])) < _FEW_ROWS:
+        notice(
+            f"class {header.classes[sample.event]!r} has only {counted(events, 'row')}: "
+            "expect unsteady results"
+        )
+    if find_leaks:
+        notice_leaks(table)
+    return sample
+
+
+def _check_trainable(sample: Sample) -> None:
+    header, present = sample.header, sample.classes_by_rarity
+    if not len(sample):
+        raise InputError("the data has no rows to train on")
     if not present:
-        cause = "has a class" if table.weights.any() else "has a weight above zero"
+        cause = "has a class" if sample.w.any() else "has a weight above zero"
         raise InputError(f"no row {cause}, so there is nothing to train on")
     if len(present) == 1:
         raise InputError(
             f"the data has one class only, {header.classes[present[0]]!r} in column "
             f"{header.target.name!r}: training needs two"
         )
-    rare = int(sample.class_counts[present[0]])
-    if rare < _FEW_ROWS:
-        notice(
-            f"class {header.classes[present[0]]!r} has only {counted(rare, 'row')}: "
-            "expect unsteady results"
-        )
-    return sample
+    if sample.event not in present:
+        raise InputError(f"no row has the event, {header.classes[sample.event]!r}")

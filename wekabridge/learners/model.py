@@ -12,6 +12,7 @@ import numpy as np
 
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
+from wekabridge.support.errors import InputError
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import total
 from wekabridge.support.types import Floats, Ints
@@ -90,6 +91,25 @@ class Wrapping(Model):
 
     def _scores(self, header: Header, X: Floats) -> Floats:
         return self.model.scores(header, X)
+
+
+def checked_prediction(
+    model: Model, header: Header, X: Floats, rows: Ints | None = None
+) -> Prediction:
+    """The model's prediction, or a refusal that names the cell which left a row without one.
+
+    `rows` is where X's rows stand in the user's data, if they are only some of it.
+    """
+    prediction = model.predict(header, X)
+    if len(failed := np.flatnonzero(~np.isfinite(prediction.scores).all(axis=1))):
+        column = int(np.nan_to_num(np.abs(X[failed[0]]), posinf=np.inf).argmax())
+        row = failed[0] if rows is None else rows[failed[0]]
+        raise InputError(
+            f"the model gives no score to row {row + 1}, in which {header.names[column]!r} is "
+            f"{X[failed[0], column]:g}: correct or empty any infinite or extreme cell, here and in "
+            "the training data"
+        )
+    return prediction
 
 
 def scores_of(models: Sequence[Model], header: Header, X: Floats) -> Floats:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from wekabridge.data.roles import Roles
 from wekabridge.data.table import Header, Table, usable
 from wekabridge.support.randomness import JavaRandom, Urn, total
 from wekabridge.support.types import Floats, Ints, Mask
@@ -72,8 +73,34 @@ class Sample:
         return [int(c) for c in np.lexsort((self.class_counts, weights)) if weights[c] > 0]
 
     @property
-    def rare_class(self) -> int:
-        return self.classes_by_rarity[0]
+    def event(self) -> int:
+        """The whole data's event, however rare or common it is among these rows."""
+        return self.table.roles.event
+
+    @property
+    def event_first(self) -> list[int]:
+        """`classes_by_rarity`, with the event moved to the front if it has rows."""
+        return sorted(self.classes_by_rarity, key=lambda c: c != self.event)
+
+    @cached_property
+    def roles(self) -> Roles:
+        """The roles of these rows. Those that a bag or a sampler has repeated are copies.
+
+        Where a fold is left with one group, its rows can only be told apart as rows.
+        """
+        roles, groups = self.table.roles.take(self.rows), None
+        for numbers in (roles.groups, None if roles.like_weka else self.rows):
+            if numbers is not None:
+                distinct, renumbered = np.unique(numbers, return_inverse=True)
+                if len(distinct) > 1:
+                    groups = renumbered if len(distinct) < len(self) else None
+                    break
+        return replace(roles, groups=groups)
+
+    def with_inputs(self, header: Header, X: Floats, weights: Floats) -> Sample:
+        """The same rows and roles as a table of their own, which has other inputs."""
+        table = Table(header, X, self.y, weights, self.roles, self.origin)
+        return replace(Sample.of(table), seed=self.seed)
 
     def take(self, positions: Ints | Mask) -> Sample:
         weights = None if self.weights is None else self.weights[positions]
@@ -89,6 +116,10 @@ class Sample:
         """Without the rows that have no class or no weight."""
         kept = usable(self.y, self.w)
         return self if kept.all() else self.take(kept)
+
+    def without_strays(self) -> Sample:
+        strays = self.table.roles.strays
+        return self.take(~np.isin(self.y, strays)) if strays else self
 
     def seeded(self, seed: int) -> Sample:
         return Sample(self.table, self.rows, self.weights, self.labels, seed, reseeds=True)

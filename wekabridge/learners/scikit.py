@@ -15,7 +15,7 @@ import numpy as np
 from wekabridge.data.table import Header
 from wekabridge.learners.base import LibraryLearner
 from wekabridge.learners.encoding import filled, medians, one_hot
-from wekabridge.learners.model import Constant, Model
+from wekabridge.learners.model import Constant, Model, softmax
 from wekabridge.learners.options import Kind, Text, option
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError, suggestion
@@ -32,11 +32,15 @@ class NameOrObject(Kind):
 
 @dataclass(eq=False, repr=False)
 class ScikitModel(Model):
-    """`fill` replaces missing values; it is None for an estimator that takes them."""
+    """`fill` replaces missing values; it is None for an estimator that takes them.
+
+    With `graded`, an estimator that gives no probabilities is scored by its decision function.
+    """
 
     kind = "scikit-learn"
     estimator: Any
     fill: Floats | None
+    graded: bool = False
 
     def _scores(self, header: Header, X: Floats) -> Floats:
         return self._scores_of([self], header, X)[0]
@@ -52,6 +56,9 @@ class ScikitModel(Model):
             with _refusals(estimator):
                 if hasattr(estimator, "predict_proba"):
                     out[position][:, estimator.classes_] = estimator.predict_proba(inputs, **extra)
+                elif models[position].graded:
+                    margins = estimator.decision_function(inputs)
+                    out[position][:, estimator.classes_] = _from_margins(margins)
                 else:
                     out[position][np.arange(len(X)), estimator.predict(inputs)] = 1
 
@@ -125,6 +132,11 @@ class _Fitter:
 
         self._template = template
         self._seeds = {k: v for k, v in template.get_params().items() if k.endswith("random_state")}
+        self._class_weights = {
+            name: weights
+            for name, weights in template.get_params().items()
+            if name.endswith("class_weight") and isinstance(weights, dict)
+        }
         self._takes_missing = get_tags(template).input_tags.allow_nan
         self._checked = False
 
@@ -135,6 +147,8 @@ class _Fitter:
         if np.count_nonzero(sample.class_counts) < 2 or not sample.header.attributes:
             return Constant.of(sample)
         estimator = self._seeded(sample)
+        for name, by_label in self._class_weights.items():
+            estimator.set_params(**{name: _by_code(by_label, sample)})
         X = one_hot(sample.header, sample.X)
         fill = None if self._takes_missing else medians(X)
         X, extra = _as_input(estimator, filled(X, fill))
@@ -143,7 +157,9 @@ class _Fitter:
         with _refusals(estimator), config_context(skip_parameter_validation=self._checked):
             estimator.fit(X, sample.y, **extra)
         self._checked = True
-        return ScikitModel(estimator, fill)
+        # A one-against-one decision function has a column for each pair of classes.
+        by_class = getattr(estimator, "decision_function_shape", "ovr") == "ovr"
+        return ScikitModel(estimator, fill, by_class and hasattr(estimator, "decision_function"))
 
     def _seeded(self, sample: Sample) -> Any:
         estimator, seed = deepcopy(self._template), sample.seed % 2**32
@@ -153,6 +169,28 @@ class _Fitter:
             estimator.random_state = seed
             return estimator
         return estimator.set_params(**dict.fromkeys(names, seed))
+
+
+def _by_code(class_weight: dict[Any, float], sample: Sample) -> dict[int, float]:
+    """The user's keys are labels, and the estimator sees codes."""
+    classes = sample.header.classes
+    weights = dict.fromkeys(range(len(classes)), 1.0)
+    for key, weight in class_weight.items():
+        if (label := sample.header.target.label_like(key)) is None:
+            raise InputError(
+                f"class_weight has the key {key!r}, but the classes are {', '.join(classes)}"
+            )
+        weights[classes.index(label)] = weight
+    return {code: weight for code, weight in weights.items() if sample.class_counts[code]}
+
+
+def _from_margins(margins: Floats) -> Floats:
+    """Scores in the margins' order, with a margin of 1 at odds of about 14 to 1.
+
+    The inverse sinh keeps large margins from all being rounded to one score.
+    """
+    by_class = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+    return softmax(1.5 * np.arcsinh(by_class.astype(np.float64)))
 
 
 def _is_tree(estimator: Any) -> bool:

@@ -21,6 +21,9 @@ from wekabridge.support.types import Floats
 
 #: SMO's time grows with the square of the rows, or faster. From here one fit takes minutes.
 SLOW_SMO_ROWS = 30_000
+#: J48 never cuts between values that are closer than this.
+_J48_TOLERANCE = 1e-5
+_ROWS_LOOKED_AT = 2000
 
 
 @dataclass(eq=False, repr=False)
@@ -46,6 +49,14 @@ class WekaLearner(LibraryLearner):
         if header is not None:
             self._recipe()
 
+    def advise(self, sample: Sample) -> None:
+        if any(word.rpartition(".")[2].strip('"') == "J48" for word in self.to_scheme().split()):
+            for name in _too_fine_for_j48(sample):
+                notice(
+                    f"most values of the column {name!r} are within {_J48_TOLERANCE:g} of the "
+                    "next, and J48 takes such values as equal: give the column in a smaller unit"
+                )
+
     def _recipe(self) -> batch.Recipe:
         return batch.recipe(tuple(self.words()))
 
@@ -62,6 +73,15 @@ class WekaLearner(LibraryLearner):
             )
         members = recipe.fit(java_table(samples[0].table), _jobs(samples))
         return [WekaModel(member) for member in members]
+
+
+def _too_fine_for_j48(sample: Sample) -> list[str]:
+    """The columns in which J48 could cut at under a tenth of the steps between values."""
+    some = sample.take(np.arange(0, len(sample), len(sample) // _ROWS_LOOKED_AT + 1))
+    with np.errstate(invalid="ignore", over="ignore"):
+        steps = np.diff(np.sort(some.X, axis=0), axis=0)
+    cuts, distinct = (steps > _J48_TOLERANCE).sum(axis=0), (steps > 0).sum(axis=0)
+    return [sample.header.names[j] for j in np.flatnonzero(10 * cuts < distinct)]
 
 
 def _jobs(samples: Sequence[Sample]) -> batch.Jobs:

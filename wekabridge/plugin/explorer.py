@@ -15,7 +15,8 @@ from wekabridge.data.sources import write_data
 from wekabridge.jvm.runtime import java_command
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.package import install
-from wekabridge.support.errors import SetupError
+from wekabridge.plugin.training import LIKE_WEKA
+from wekabridge.support.errors import SetupError, notice
 
 _SETTINGS = f"Classifier={PACKAGE}.BalancedBagging\nInitialDirectory=%c\n"
 _NO_WINDOW = re.compile(
@@ -23,7 +24,7 @@ _NO_WINDOW = re.compile(
 )
 
 
-def open_explorer(data: Dataset | None) -> None:
+def open_explorer(data: Dataset | None, like_weka: bool = False) -> None:
     """Returns when the window has closed."""
     with tempfile.TemporaryDirectory(prefix="wekabridge-") as folder:
         home = Path(folder)
@@ -32,21 +33,25 @@ def open_explorer(data: Dataset | None) -> None:
         (home / "props" / "Explorer.props").write_text(_SETTINGS)
         files = [] if data is None else [str(home / "data.arff")]
         if data is not None:
+            for message in data.column_roles.notices:
+                notice(message)
             # Weka's own loaders refuse or misread files that ours read correctly.
             write_data(_class_last(data), files[0])
-        _run([*java_command(), "weka.gui.explorer.Explorer", *files], home)
+        _run([*java_command(), "weka.gui.explorer.Explorer", *files], home, like_weka)
 
 
 def _class_last(data: Dataset) -> Dataset:
     """The Explorer takes the last column as the class, and has no way to ignore one."""
-    kept = [j for j, column in enumerate(data.columns) if column.name not in data.ignored]
+    unwanted = data.ignored | {c.name for c in data.columns if data.role(c) == "identifier"}
+    kept = [j for j, column in enumerate(data.columns) if column.name not in unwanted]
     order = sorted(kept, key=lambda j: j == data.class_index)
     columns = tuple(data.columns[j] for j in order)
     return replace(data, columns=columns, matrix=data.matrix[:, order], class_index=-1)
 
 
-def _run(command: list[str], home: Path) -> None:
+def _run(command: list[str], home: Path, like_weka: bool) -> None:
     log, environment = home / "output.txt", os.environ | {"WEKA_HOME": str(home)}
+    environment |= {LIKE_WEKA: "1"} if like_weka else {}
     with (
         log.open("wb") as out,
         subprocess.Popen(command, env=environment, stdout=out, stderr=out) as weka,

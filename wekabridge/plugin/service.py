@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute
-from wekabridge.data.table import Header, Table, class_codes
-from wekabridge.learners.fitted import Fitted, training_sample
-from wekabridge.learners.sample import Sample
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
+from wekabridge.learners.fitted import Fitted
+from wekabridge.learners.model import checked_prediction
 from wekabridge.plugin.drawing import drawing
-from wekabridge.schemes.registry import parse_scheme
+from wekabridge.plugin.training import fit_for_weka
 from wekabridge.storage.archive import from_bytes, to_bytes
 from wekabridge.support import parallel
-from wekabridge.support.errors import InputError, Notice, SetupError, notice
+from wekabridge.support.errors import InputError, Notice, SetupError
 from wekabridge.support.types import Floats
 
 #: Waking another thread takes longer than scoring this many.
@@ -78,7 +78,7 @@ class Service:
         scheme = next(parts).decode()
         with warnings.catch_warnings(record=True) as raised:
             warnings.simplefilter("always", Notice)
-            fitted = _fit(scheme, _table(parts))
+            fitted = fit_for_weka(scheme, _data(parts))
         archive = to_bytes(fitted, compress=False, trusted=True)
         self._held.put(key, fitted, len(archive))
         lines = dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in raised)
@@ -93,28 +93,17 @@ class Service:
             fitted = from_bytes(archive, trusted=True)
             self._held.capacity += 1
             self._held.put(key, fitted, len(archive))
-        X = np.ascontiguousarray(_rows(parts, fitted.header)[:, :-2])
+        X = fitted.inputs_of(np.ascontiguousarray(_rows(parts, len(fitted.given_columns))[:, :-2]))
         with parallel.using(1 if len(X) <= _ROWS_FOR_ONE_THREAD else None):
-            return [b"scores", fitted.model.scores(fitted.header, X).astype("<f8").tobytes()]
+            scores, risks = checked_prediction(fitted.model, fitted.header, X)
+        distribution = risks if fitted.risks_in_weka and risks is not None else scores
+        return [b"scores", distribution.astype("<f8").tobytes()]
 
 
-def _fit(scheme: str, table: Table) -> Fitted:
-    learner = parse_scheme(scheme)
-    learner.check(table.header)
-    try:
-        sample = training_sample(learner, table)
-    except InputError as refusal:
-        # A fold or an outer ensemble's bag can be like this, and Weka still expects a model.
-        notice(str(refusal))
-        sample = Sample.of(table)
-    return Fitted(learner.to_scheme(), table.header, learner.train(sample))
-
-
-def _table(parts: Parts) -> Table:
-    *attributes, target = [_attribute(parts) for _ in range(int(next(parts)))]
-    header = Header(tuple(attributes), target)
-    rows = _rows(parts, header)
-    return Table(header, rows[:, :-2].copy(), class_codes(rows[:, -2]), rows[:, -1].copy())
+def _data(parts: Parts) -> Dataset:
+    columns = tuple(_attribute(parts) for _ in range(int(next(parts))))
+    rows = _rows(parts, len(columns) - 1)
+    return Dataset(columns, rows[:, :-1], rows[:, -1].copy())
 
 
 def _attribute(parts: Parts) -> Attribute:
@@ -124,9 +113,9 @@ def _attribute(parts: Parts) -> Attribute:
     return Attribute(name, kind, labels, pattern, float(weight))
 
 
-def _rows(parts: Parts, header: Header) -> Floats:
-    """Each row is its inputs, its class and its weight."""
-    return np.frombuffer(b"".join(parts), "<f8").reshape(-1, len(header.attributes) + 2)
+def _rows(parts: Parts, width: int) -> Floats:
+    """Each row is `width` cells, its class and its weight."""
+    return np.frombuffer(b"".join(parts), "<f8").reshape(-1, width + 2)
 
 
 def _encoded(text: str) -> bytes:

@@ -7,13 +7,14 @@ from matplotlib.figure import Figure
 from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.text.writer import write_rows
 from wekabridge.evaluation.experiment import Experiment
+from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.standings import all_standings, mean_ranks
 from wekabridge.reports import experiment_plots as plots
 from wekabridge.reports import experiment_tables as tables
 from wekabridge.reports.experimenter import experimenter_data
 from wekabridge.reports.figures import image, save_figure
 from wekabridge.reports.page import write_page
-from wekabridge.support.text import counted, grid
+from wekabridge.support.text import counted, grid, notice_text
 
 PAGE = "index.html"
 _ARFF = "experiment.arff"
@@ -28,16 +29,21 @@ class Report:
     def __init__(self, experiment: Experiment, measure: str, title: str) -> None:
         self.experiment = experiment
         self.measure = measure
+        self.measure_title = MEASURES[measure].title
         self.title = title
         self.standings = all_standings(experiment, measure)
         self.mean_ranks, self.ranked_files = mean_ranks(experiment, self.standings)
         self.is_sweep = bool(experiment.entries[0].settings)
 
     def __str__(self) -> str:
-        blocks = [f"{self.experiment.method}; ranked and tested by {tables.TITLES[self.measure]}"]
+        blocks = [f"Ranked and tested by {self.measure_title}"]
         for one in self.standings:
-            rare = one.places[0].measured.rare_class
-            blocks.append(f"{one.source} (rare class {rare})\n{grid([*tables.short_rows(one)])}")
+            event, method, notices = self.experiment.conditions[one.source]
+            lines = [
+                f"{one.source}: {method}; the event is {event}",
+                grid([*tables.short_rows(one)]),
+            ]
+            blocks.append("\n".join([*lines, *map(notice_text, notices)]))
         if self.ranked_files > 1:
             ranked = grid([*tables.rank_rows(self.mean_ranks)])
             blocks.append(f"Over {counted(self.ranked_files, 'file')}\n{ranked}")

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from wekabridge.evaluation.experiment import Entry
+from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.standings import Place, Standings
-from wekabridge.reports.experiment_tables import TITLES
 from wekabridge.reports.figures import COLOURS, new_figure
 
 #: Beyond these a figure cannot be read, so it shows the best. The tables hold all.
@@ -20,7 +20,7 @@ _MAX_LINES = 14
 def fold_plot(one: Standings) -> Figure:
     """A row for each scheme, with a dot for each fold."""
     places = one.places[:_MAX_ROWS]
-    figure, axes = _rows([place.entry for place in places], TITLES[one.measure])
+    figure, axes = _rows([place.entry for place in places], MEASURES[one.measure].title)
     for row, place in enumerate(places):
         values = place.measured.by_fold[one.measure]
         spread = row + np.linspace(-0.18, 0.18, len(values))
@@ -32,7 +32,7 @@ def fold_plot(one: Standings) -> Figure:
 
 def rank_plot(mean_ranks: dict[Entry, float], measure: str) -> Figure:
     entries = list(mean_ranks)[:_MAX_ROWS]
-    figure, axes = _rows(entries, f"Mean rank by {TITLES[measure]} (1 is best)")
+    figure, axes = _rows(entries, f"Mean rank by {MEASURES[measure].title} (1 is best)")
     axes.plot([mean_ranks[entry] for entry in entries], range(len(entries)), "o")
     axes.set_xlim(0.8, len(mean_ranks) + 0.2)
     return figure
@@ -52,7 +52,7 @@ def sweep_plot(one: Standings, entries: Sequence[Entry]) -> Figure:
         shown = range(0, len(ticks), len(ticks) // 12 + 1)
         slant = {"rotation": 45, "ha": "right"} if len("".join(ticks)) > 24 else {}
         axes.set_xticks(shown, [_short(ticks[j], 24, 1) for j in shown], **slant)
-        axes.set(title=TITLES[measure], xlabel=along)
+        axes.set(title=MEASURES[measure].title, xlabel=along)
     if len(entries[0].settings) > 1:
         labels = [_short(label, 36, 2) for label in lines]
         figure.legend(panels[0].lines, labels, loc="outside right upper")

@@ -5,24 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from wekabridge.evaluation.experiment import Entry, Experiment
-from wekabridge.evaluation.significance import MEASURES
+from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.standings import Pair, Standings
 from wekabridge.support.text import decimals
 
 Rows = Iterator[list[Any]]
-TITLES = {
-    "g_mean": "G-mean",
-    "auc": "AUC",
-    "recall": "Recall",
-    "specificity": "Specificity",
-    "precision": "Precision",
-    "f_measure": "F",
-    "accuracy": "Accuracy",
-}
 
 
 def result_rows(experiment: Experiment, standings: list[Standings]) -> Rows:
-    yield [*_key_names(experiment), "rare_class", *MEASURES, "rank", "p", "p_holm"]
+    yield [*_key_names(experiment), "event", "rare_class", *MEASURES, "rank", "p", "p_holm"]
     for one in standings:
         for place, pair in zip(one.places, one.against_leader, strict=True):
             measured = place.measured
@@ -30,7 +21,7 @@ def result_rows(experiment: Experiment, standings: list[Standings]) -> Rows:
             means = map(measured.mean, MEASURES)
             yield [
                 *_keys(one.source, place.entry),
-                measured.rare_class,
+                *[experiment.conditions[one.source].event] * 2,
                 *means,
                 place.rank,
                 *tested,
@@ -40,10 +31,15 @@ def result_rows(experiment: Experiment, standings: list[Standings]) -> Rows:
 def fold_rows(experiment: Experiment) -> Rows:
     yield [*_key_names(experiment), "seed", "fold", "test_rows", *MEASURES]
     for (source, entry), measured in experiment.measured.items():
-        for j, tested in enumerate(measured.test_rows):
-            repeat, fold = divmod(j, experiment.folds)
+        for j, (repeat, fold, _, tested) in enumerate(measured.folds):
             values = (measured.by_fold[name][j] for name in MEASURES)
-            yield [*_keys(source, entry), experiment.seeds[repeat], fold + 1, tested, *values]
+            yield [
+                *_keys(source, entry),
+                experiment.design.seed + repeat,
+                fold + 1,
+                tested,
+                *values,
+            ]
 
 
 def pair_rows(standings: list[Standings]) -> Rows:
@@ -78,7 +74,7 @@ def short_rows(one: Standings) -> Rows:
     yield [
         "Scheme",
         "Rank",
-        *(TITLES[name] for name in shown),
+        *(MEASURES[name].title for name in shown),
         "Behind by fold (95%)",
         "p",
         "Holm p",
@@ -103,7 +99,7 @@ def _verdict(pair: Pair | None) -> list[str]:
 
 
 def _key_names(experiment: Experiment) -> list[str]:
-    ours = ("data", "scheme", "seed", "fold", "rank", "p", *MEASURES)
+    ours = ("data", "scheme", "seed", "fold", "event", "rank", "p", *MEASURES)
     varied = experiment.entries[0].settings
     return ["data", "scheme", *(f"{name} (varied)" if name in ours else name for name in varied)]
 

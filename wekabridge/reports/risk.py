@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from wekabridge.evaluation.result import Result, with_interval
-from wekabridge.evaluation.risk import Forecast
+from wekabridge.evaluation.forecast import Forecast
+from wekabridge.evaluation.result import Result
 from wekabridge.reports.figures import COLOURS, GREY, image, new_figure, save_figure
 from wekabridge.reports.page import write_page
 from wekabridge.support.files import write_text
@@ -27,10 +27,9 @@ _GUIDE = {"color": GREY, "linestyle": "--", "linewidth": 1}
 def write_report(result: Result, folder: Path) -> None:
     """Write FILES for a result that has risks."""
     assert result.risks is not None
-    chosen = np.eye(len(result.classes))[result.scores.argmax(axis=1)]
-    scores, risks, decisions = (
-        Forecast.of(result, by_class) for by_class in (result.scores, result.risks, chosen)
-    )
+    outcomes = result.outcomes
+    scores, risks = outcomes.scores, outcomes.risks
+    decisions = outcomes.forecast(1.0 * (outcomes.decisions == outcomes.event))
     drawn = (
         _roc(scores, decisions),
         _precision_recall(scores, decisions),
@@ -38,7 +37,7 @@ def write_report(result: Result, folder: Path) -> None:
         _decision(risks, decisions),
     )
     figures = dict(zip(_FIGURES, drawn, strict=True))
-    summary = _summary(scores, risks)
+    summary = _summary(scores)
     for name, figure in figures.items():
         save_figure(figure, folder / f"{name}.png")
     plain = {name: None if math.isnan(value) else value for name, value in summary.items()}
@@ -47,24 +46,21 @@ def write_report(result: Result, folder: Path) -> None:
         folder / PAGE,
         __package__,
         "risk.html",
-        f"Predicting {result.rare_class} in {result.data}",
+        f"Predicting {result.event} in {result.data}",
         result=result,
         summary=summary,
-        with_interval=with_interval,
+        measures=[[measure.title, result.shown(measure)] for measure in result.measures],
         images={name: image(figure) for name, figure in figures.items()},
     )
 
 
-def _summary(scores: Forecast, risks: Forecast) -> dict[str, float]:
-    rate = risks.event_rate
+def _summary(scores: Forecast) -> dict[str, float]:
+    """What the risks are set beside."""
+    rate = scores.event_rate
     return {
-        "event_rate": rate,
-        "mean_risk": risks.mean,
         "mean_score": scores.mean,
-        "brier": risks.brier,
         "brier_of_scores": scores.brier,
         "brier_of_event_rate": rate * (1 - rate),
-        "average_precision": scores.average_precision,
     }
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.learners.fitted import Fitted
 from wekabridge.support.errors import InputError, notice
 

@@ -10,12 +10,13 @@ from wekabridge.support.randomness import JavaRandom, Urn
 
 
 def balanced_bags(sample: Sample, count: int, ratio: float) -> list[Sample]:
-    """As many rows of the rare class as it has, and `ratio` times that of each other class."""
+    """As many events as the rarest class has rows, and `ratio` times that of each other class."""
     y = sample.y
     # Rarest first, so that the order in which the header lists the classes changes nothing.
-    classes = [np.flatnonzero(y == c) for c in sample.classes_by_rarity]
+    order, event = sample.classes_by_rarity, sample.event_first[0]
+    classes = [np.flatnonzero(y == c) for c in order]
     urns = [Urn(len(c), None if sample.weights is None else sample.weights[c]) for c in classes]
-    sizes = [len(classes[0])] + [scaled_count(len(classes[0]), ratio)] * (len(classes) - 1)
+    sizes = [scaled_count(len(classes[0]), 1 if c == event else ratio) for c in order]
     spans = [slice(*span) for span in pairwise(accumulate(sizes, initial=0))]
     seeds = JavaRandom(sample.seed).seeds(count)
     parts = list(zip(classes, urns, spans, strict=True))

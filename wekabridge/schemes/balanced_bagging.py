@@ -42,14 +42,14 @@ class Average(Model):
 class BalancedBagging(Ensemble):
     """Bagging in which every bag holds the classes in a chosen proportion.
 
-    Each member draws, with replacement, as many rare rows as there are and `ratio` times as many
+    Each member draws, with replacement, as many events as there are and `ratio` times as many
     of each other class. The members' distributions are averaged.
     """
 
     name = "BalancedBagging"
     estimator: Any = learner_option(J48())
     n_estimators: int = members_option()
-    ratio: float = ratio_option(1.0, "Rows of each other class, for each rare row in a bag.")
+    ratio: float = ratio_option(1.0, "Rows of each other class, for each event in a bag.")
     plain: bool = option("-plain", False, Switch(), "Do not rebalance: Weka's own Bagging.")
 
     def check(self, header: Header | None = None) -> None:
@@ -57,14 +57,14 @@ class BalancedBagging(Ensemble):
         if self.plain and self.ratio != 1:
             raise InputError(f"{self.name}: -plain does not rebalance, so it takes no -ratio")
 
-    def _uses_unlabelled(self) -> bool:
-        return self.plain
+    def _training_rows(self, sample: Sample) -> Sample:
+        return sample if self.plain else super()._training_rows(sample)
 
     def _fit(self, sample: Sample) -> Model:
         if self.plain:
             bags = plain_bags(sample, self.n_estimators)
         else:
-            if self.ratio * sample.class_counts[sample.rare_class] > _MAX_BAG_ROWS:
+            if self.ratio * sample.class_counts[sample.classes_by_rarity[0]] > _MAX_BAG_ROWS:
                 raise InputError(f"-ratio {self.ratio:g} makes bags of over {_MAX_BAG_ROWS:,} rows")
             bags = balanced_bags(sample, self.n_estimators, self.ratio)
         return Average(self.base_learner.train_many(bags))

@@ -30,16 +30,15 @@ class Ensemble(Learner):
         seed = sample.seed if sample.reseeds else self.random_state
         seed = np.random.randint(2**31 - 1) if seed is None else int(seed)
         sample = replace(sample, seed=seed, reseeds=False)
-        if not self._uses_unlabelled():
-            sample = sample.labelled()
+        sample = self._training_rows(sample)
         # A fold or an outer bag can lack every class but one.
         learnable = len(sample.classes_by_rarity) > 1 and sample.header.attributes
         model = self._fit(sample) if learnable else self._constant(sample)
         model.rows = sample.origin
         return model
 
-    def _uses_unlabelled(self) -> bool:
-        return False
+    def _training_rows(self, sample: Sample) -> Sample:
+        return sample.labelled().without_strays()
 
     def _constant(self, sample: Sample) -> Model:
         return Constant.of(sample)

@@ -18,13 +18,13 @@ from wekabridge.learners.model import (
     softmax,
 )
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.splits import Fold, pooled
+from wekabridge.sampling.held_out import pooled
+from wekabridge.sampling.splits import Fold
 from wekabridge.schemes.balanced_bagging import BalancedBagging
 from wekabridge.schemes.base import Ensemble, folds_option, learner_option
-from wekabridge.schemes.router import inner_folds
-from wekabridge.support.newton import minimise
+from wekabridge.schemes.logistic import Prior, fit_logistic
+from wekabridge.schemes.router import folds_with_notice
 from wekabridge.support.parallel import pmap
-from wekabridge.support.randomness import total
 from wekabridge.support.text import grid
 from wekabridge.support.types import Floats, Ints
 
@@ -65,15 +65,19 @@ class WithRisks(Wrapping):
 class Calibrated(Ensemble):
     """Adds risks to a classifier: a monotone map from its out-of-fold scores to probabilities.
 
-    Its scores and its decisions stay as they are.
+    Its decisions stay as they are. Inside Weka it outputs the risks, and Weka then picks the
+    likeliest class: to decide by costs there, put it inside MinimumRisk.
     """
 
     name = "Calibrated"
     estimator: Any = learner_option(BalancedBagging())
     folds: int = folds_option(5, "The folds that give the out-of-fold scores.")
 
-    def _uses_unlabelled(self) -> bool:
+    def gives_risks(self) -> bool:
         return True
+
+    def _training_rows(self, sample: Sample) -> Sample:
+        return sample
 
     def _constant(self, sample: Sample) -> Model:
         return WithRisks(
@@ -81,28 +85,36 @@ class Calibrated(Ensemble):
         )
 
     def _fit(self, sample: Sample) -> Model:
-        learner, known = self.base_learner, usable(sample.y, sample.w)
-        folds = inner_folds(sample, self.folds)
+        learner, folds = self.base_learner, folds_with_notice(sample, self.folds)
         held_out, seen = zip(*pmap(partial(_fold_scores, learner, sample), folds), strict=True)
-        scores = pooled(folds, list(held_out)).scores[known]
+        scores = pooled(sample, folds, list(held_out))
+        known = usable(sample.y, sample.w) & ~np.isnan(scores[:, 0])
         weights = sample.w[known] / sample.w[known].mean()
-        distinct, targets = _targets(scores, sample.y[known], weights)
-        fits = {offset: _fit_map(np.log(distinct + offset), targets) for offset in _OFFSETS}
+        distinct, targets = _targets(scores[known], sample.y[known], weights)
+        fits = {
+            offset: fit_logistic(np.log(distinct + offset)[..., None], targets, Prior.flat(1))
+            for offset in _OFFSETS
+        }
         # A small offset sends extreme scores to risks of 0 and 1, so the data must call for it.
-        best = min(loss for loss, _ in fits.values())
-        offset = max(offset for offset, (loss, _) in fits.items() if loss <= best + _EVIDENCE)
-        slope, *intercepts = fits[offset][1]
-        model = WithRisks(learner.train(sample), offset, float(slope), np.array(intercepts))
+        best = min(fit.loss for fit in fits.values())
+        offset = max(offset for offset, fit in fits.items() if fit.loss <= best + _EVIDENCE)
+        (slope,), intercepts, _ = fits[offset]
+        model = WithRisks(learner.train(sample), offset, float(slope), intercepts)
         rows = np.concatenate([fold.train[:_SEEN_ROWS] for fold in folds])
         return _without_drift(model, sample.take(rows), np.concatenate(seen))
 
 
-def _fold_scores(learner: Learner, sample: Sample, fold: Fold) -> tuple[Prediction, Floats]:
+def with_risks(learner: Learner) -> Learner:
+    """The learner itself if it gives risks, and otherwise calibrated."""
+    return learner if learner.gives_risks() else Calibrated(learner, n_jobs=learner.n_jobs)
+
+
+def _fold_scores(learner: Learner, sample: Sample, fold: Fold) -> tuple[Floats, Floats]:
     """A fold's model's scores for the rows held out, and for some that it was trained on."""
     model = learner.train(sample.take(fold.train))
     rows = sample.take(np.concatenate([fold.test, fold.train[:_SEEN_ROWS]]))
     held_out, seen = np.split(model.scores(sample.header, rows.X), [len(fold.test)])
-    return Prediction(held_out), seen
+    return held_out, seen
 
 
 def _without_drift(model: WithRisks, seen: Sample, fold_scores: Floats) -> WithRisks:
@@ -130,34 +142,3 @@ def _targets(scores: Floats, y: Ints, weights: Floats) -> tuple[Floats, Floats]:
     np.add.at(targets, (group.ravel(), y), weights)
     prior = np.outer(targets.sum(axis=1), targets.sum(axis=0) + 1e-9) / len(y) ** 2
     return distinct.astype(np.float64), targets + prior
-
-
-def _fit_map(logs: Floats, targets: Floats) -> tuple[float, Floats]:
-    """The least log-loss, and the slope and intercepts that give it, by Newton's method."""
-    sizes, totals = targets.sum(axis=1), targets.sum(axis=0)
-
-    def loss(theta: Floats) -> float:
-        risks = softmax(theta[0] * logs + theta[1:])
-        return float(-(targets * np.log(risks + 1e-300)).sum())
-
-    def derivatives(theta: Floats) -> tuple[Floats, Floats]:
-        return _derivatives(logs, targets, sizes, softmax(theta[0] * logs + theta[1:]))
-
-    flat = np.concatenate([[0.0], np.log(totals / totals.sum())])
-    theta, _ = minimise(loss, derivatives, flat, tolerance=1e-9)
-    theta = theta if theta[0] > 0 else flat
-    return loss(theta), theta
-
-
-def _derivatives(
-    logs: Floats, targets: Floats, sizes: Floats, risks: Floats
-) -> tuple[Floats, Floats]:
-    expected = sizes[:, None] * risks
-    centred = logs - total(risks * logs)[:, None]
-    gradient = np.concatenate([[((expected - targets) * logs).sum()], (expected - targets).sum(0)])
-    hessian = np.empty((len(gradient), len(gradient)))
-    hessian[0, 0] = (expected * centred**2).sum()
-    hessian[0, 1:] = hessian[1:, 0] = (expected * centred).sum(axis=0)
-    hessian[1:, 1:] = np.diag(expected.sum(axis=0)) - expected.T @ risks
-    # Adding the same to every intercept changes nothing, so the Hessian alone is singular.
-    return gradient, hessian + 1e-8 * np.eye(len(gradient))

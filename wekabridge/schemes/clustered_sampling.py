@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Model, normalised, section
 from wekabridge.learners.options import Whole, option
@@ -81,7 +81,7 @@ class ClusteredSampling(Ensemble):
 
     def _fit(self, sample: Sample) -> Model:
         header, X, y = sample.header, sample.X, sample.y
-        if sample.class_counts[sample.rare_class] < self.clusters:
+        if sample.class_counts[sample.event] < self.clusters:
             notice("there are fewer rare rows than clusters, so the clusters share them")
         space = Space.of(header, X, sample.w)
         centres = k_means(header, space, X, sample.w, self.clusters, sample.seed)

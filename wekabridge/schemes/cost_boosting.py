@@ -78,7 +78,8 @@ class CSB(Booster):
     _votes_by_cost = True
 
     def _course(self, sample: Sample, k: Floats) -> Course:
-        return _Reweighting(sample, k, self._update)
+        # A mistake's weight is multiplied by k itself, so the costs' unit must not be in it.
+        return _Reweighting(sample, k / k[sample.classes_by_rarity].min(), self._update)
 
     def _update(self, shares: Floats, right: Floats, k: Floats) -> tuple[float, Floats]:
         vote = vote_for(float((shares * right).sum()))

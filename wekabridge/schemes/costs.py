@@ -76,12 +76,12 @@ class CostSensitive(Ensemble):
 
 
 def class_costs(sample: Sample, cost: float | None) -> Floats:
-    """`cost` for missing the rare class and 1 for any other; without it, inverse frequencies."""
+    """`cost` for missing the event and 1 for any other; without it, inverse frequencies."""
     weights = sample.class_weights
     if cost is None:
-        each = weights.max() / np.where(weights > 0, weights, weights.max())
+        each = np.divide(weights.max(), weights, out=np.ones(len(weights)), where=weights > 0)
     else:
-        each = np.where(np.arange(len(weights)) == sample.rare_class, float(cost), 1.0)
+        each = np.where(np.arange(len(weights)) == sample.event, float(cost), 1.0)
     return each[:, None] * (1 - np.eye(len(weights)))
 
 

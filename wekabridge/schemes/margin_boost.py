@@ -44,8 +44,8 @@ class MarginBoost(Booster):
         "-unlabelled", False, Switch(), "Also learn from rows that have no class."
     )
 
-    def _uses_unlabelled(self) -> bool:
-        return self.unlabelled
+    def _training_rows(self, sample: Sample) -> Sample:
+        return sample.without_strays() if self.unlabelled else super()._training_rows(sample)
 
     def _course(self, sample: Sample, k: Floats) -> Course:
         return _Descent(self, sample, k)

@@ -10,6 +10,7 @@ from wekabridge.learners.weka import J48
 from wekabridge.schemes.balanced_bagging import BalancedBagging
 from wekabridge.schemes.base import learner_option, members_option
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores
+from wekabridge.schemes.risks import for_probabilities
 from wekabridge.support.types import Floats
 
 
@@ -36,7 +37,7 @@ class MetaCost(CostSensitive):
     n_estimators: int = members_option("The members of the bag that relabels.")
 
     def _fit(self, sample: Sample) -> Model:
-        learner, costs = self.base_learner, self.costs(sample)
+        learner, costs = for_probabilities(self.base_learner), self.costs(sample)
         bagging = BalancedBagging(learner, self.n_estimators, plain=True, random_state=sample.seed)
         probabilities = bagging.train(sample).scores(sample.header, sample.X)
         labels = least_cost_scores(probabilities, costs).argmax(axis=1)

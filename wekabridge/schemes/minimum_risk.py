@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from wekabridge.data.table import Header
-from wekabridge.learners.model import Model, Wrapping, section
+from wekabridge.learners.model import Model, Prediction, Wrapping, section
 from wekabridge.learners.options import Text, option
 from wekabridge.learners.sample import Sample
 from wekabridge.learners.weka import WekaClassifier
 from wekabridge.schemes.base import learner_option
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores
+from wekabridge.schemes.risks import RisksAsScores, for_probabilities
 from wekabridge.support.errors import InputError, suggestion
 from wekabridge.support.types import Floats
 
@@ -25,9 +26,14 @@ class LeastCost(Wrapping):
     column: int | None
     rare: int
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def predict(self, header: Header, X: Floats) -> Prediction:
         costs = self.costs if self.column is None else self._by_row(header, X, self.column)
-        return least_cost_scores(self.model.scores(header, X), costs)
+        probabilities = self.model.scores(header, X)
+        risks = probabilities if isinstance(self.model, RisksAsScores) else None
+        return Prediction(least_cost_scores(probabilities, costs), risks)
+
+    def _scores(self, header: Header, X: Floats) -> Floats:
+        return self.predict(header, X).scores
 
     def _by_row(self, header: Header, X: Floats, column: int) -> Floats:
         amounts = _row_costs(header, X, column)
@@ -48,7 +54,8 @@ class LeastCost(Wrapping):
 class MinimumRisk(CostSensitive):
     """Fits the learner as it is, then picks the class of least expected cost.
 
-    After Elkan, and Zadrozny and Elkan. It needs a learner whose probabilities are good.
+    After Elkan, and Zadrozny and Elkan. It needs a learner whose probabilities are good, and
+    takes the risks of one that gives them.
     """
 
     name = "MinimumRisk"
@@ -62,12 +69,18 @@ class MinimumRisk(CostSensitive):
         if header is not None:
             self._column(header)
 
+    def gives_risks(self) -> bool:
+        return self.base_learner.gives_risks()
+
+    def _constant(self, sample: Sample) -> Model:
+        return self._fit(sample) if self.gives_risks() else super()._constant(sample)
+
     def _fit(self, sample: Sample) -> Model:
         column = self._column(sample.header)
         if column is not None:
             _row_costs(sample.header, sample.X, column)
-        model = self.base_learner.train(sample)
-        return LeastCost(model, self.costs(sample), column, sample.rare_class)
+        model = for_probabilities(self.base_learner).train(sample)
+        return LeastCost(model, self.costs(sample), column, sample.event)
 
     def _column(self, header: Header) -> int | None:
         if self.cost_column is None:

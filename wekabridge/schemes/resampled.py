@@ -40,7 +40,7 @@ class Resampled(Ensemble):
     sampler: str = option("-sampler", "under", Choice(*SAMPLERS), "How the rows are rebalanced.")
     ratio: float | None = ratio_option(
         None,
-        "Common rows for each rare row afterwards. Unset: 1, or no target for one-sided and "
+        "Other rows for each event afterwards. Unset: 1, or no target for one-sided and "
         "barycentres, which reach one by undersampling.",
     )
 
@@ -64,17 +64,21 @@ def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
 
     Rows that no sampler can use are kept. A synthetic row has a gap where nothing is learned.
     """
-    chosen = scheme.resample(replace(sample.labelled(), seed=scheme.random_state or 0))
+    chosen = scheme.resample(
+        replace(sample.labelled().without_strays(), seed=scheme.random_state or 0)
+    )
     real = chosen.origin >= 0
-    unusable = np.flatnonzero(~usable(sample.y, sample.w))
+    unusable = np.flatnonzero(~usable(sample.y, sample.w) | np.isin(sample.y, sample.roles.strays))
     kept = data.take(np.sort(np.concatenate([chosen.origin[real], unusable])))
     new = chosen.take(~real)
     cells = np.full((len(new), len(data.columns)), np.nan)
-    cells[:, [data.index(name) for name in sample.header.names]] = new.X
+    for name, inputs in zip(sample.header.names, new.X.T, strict=True):
+        codes = data.column_roles.codes.get(name)
+        cells[:, data.index(name)] = inputs if codes is None else codes[inputs.astype(np.intp)]
     cells[:, data.class_index] = new.y
     note = f"Resampled ({scheme.sampler}), with {len(new)} synthetic rows at the end."
     return replace(
-        data,
+        kept,
         matrix=np.concatenate([kept.matrix, cells]),
         weights=np.concatenate([kept.weights, new.w]),
         comment=f"{data.comment}\n{note}".strip(),

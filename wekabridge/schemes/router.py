@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute
-from wekabridge.data.table import Header, Table
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.table import Header
 from wekabridge.learners.base import Learner
 from wekabridge.learners.model import Model, section
 from wekabridge.learners.nested import Nested
 from wekabridge.learners.options import option
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.splits import Fold, out_of_fold, stratified_folds
+from wekabridge.sampling.held_out import inner_folds, out_of_fold
+from wekabridge.sampling.splits import Fold
 from wekabridge.schemes.balanced_bagging import BalancedBagging
 from wekabridge.schemes.base import Ensemble, folds_option
 from wekabridge.schemes.clustered_sampling import ClusteredSampling
@@ -68,21 +69,23 @@ class Router(Ensemble):
 
     def _fit(self, sample: Sample) -> Model:
         experts = self.nested("experts")
-        folds = inner_folds(sample, self.folds)
+        folds = folds_with_notice(sample, self.folds)
         opinions = np.hstack(pmap(lambda expert: out_of_fold(expert, sample, folds), experts))
         # As in Weka's Stacking: rows go on in fold order.
         order = np.concatenate([fold.test for fold in folds])
-        ordered, names = sample.take(order), _names(experts)
+        tested, names = sample.take(order), _names(experts)
         header = opinion_header(names, sample.header)
-        table = Table(header, opinions[order], ordered.y, ordered.w, ordered.origin)
-        router = self.nested("router")[0].train(replace(Sample.of(table), seed=sample.seed))
+        router = self.nested("router")[0].train(
+            tested.with_inputs(header, opinions[order], tested.w)
+        )
+        ordered = sample.take(np.concatenate([order, np.setdiff1d(np.arange(len(sample)), order)]))
         return Routed(names, pmap(lambda expert: expert.train(ordered), experts), router)
 
 
-def inner_folds(sample: Sample, count: int) -> list[Fold]:
-    if sample.class_counts[sample.rare_class] < count:
+def folds_with_notice(sample: Sample, count: int) -> list[Fold]:
+    if sample.class_counts[sample.event] < count:
         notice(f"there are fewer rare rows than the {count} inner folds, so some folds have none")
-    return stratified_folds(sample.y, min(count, len(sample)), sample.seed)
+    return inner_folds(sample, count)
 
 
 def opinion_header(names: list[str], header: Header) -> Header:

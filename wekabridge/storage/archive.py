@@ -9,7 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Header
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import Model
@@ -19,7 +19,7 @@ from wekabridge.support.errors import InputError
 from wekabridge.support.version import __version__
 
 FORMAT = "wekabridge-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 #: Freezer.java knows an archive inside a Weka model by these same bytes.
 _ZIP_MAGIC = b"PK\x03\x04"
 _MANIFEST = "manifest.json"
@@ -38,6 +38,9 @@ def to_bytes(fitted: Fitted, *, compress: bool = True, trusted: bool = False) ->
         "scheme": fitted.scheme,
         "attributes": [_column(attribute) for attribute in fitted.header.attributes],
         "class": _column(fitted.header.target),
+        "event": fitted.event,
+        "layout": fitted.layout and [_column(attribute) for attribute in fitted.layout],
+        "risks_in_weka": fitted.risks_in_weka,
         "python": fitted.python,
         "model": writer.node(fitted.model),
     }
@@ -85,7 +88,12 @@ def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
     scheme, python = manifest["scheme"], manifest["python"]
     if not (isinstance(scheme, str) and isinstance(model, Model) and isinstance(python, dict)):
         raise TypeError("a part of the manifest has the wrong type")
-    return Fitted(scheme, header, model, python)
+    # Version 1 has none of these three.
+    event, layout = manifest.get("event"), manifest.get("layout")
+    columns = tuple(map(_attribute, layout)) if layout else None
+    return Fitted(
+        scheme, header, model, python, event, columns, bool(manifest.get("risks_in_weka"))
+    )
 
 
 def _label(label: Any) -> str:

@@ -4,7 +4,7 @@ import gzip
 import zlib
 from pathlib import Path
 
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Header
 from wekabridge.jvm.saved import JAVA_MAGIC, open_saved
 from wekabridge.learners.fitted import Fitted

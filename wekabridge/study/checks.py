@@ -9,15 +9,15 @@ from typing import Literal
 
 import numpy as np
 
-from wekabridge.data.table import NO_CLASS
-from wekabridge.evaluation.intervals import Interval, effective_rows, wilson
-from wekabridge.evaluation.runner import Run
-from wekabridge.evaluation.significance import corrected_t_test, fold_measures
+from wekabridge.evaluation.experiment import Measured
+from wekabridge.evaluation.intervals import Interval, wilson
+from wekabridge.evaluation.result import Result
+from wekabridge.evaluation.significance import corrected_t_test
 from wekabridge.support.types import Floats
 
 Verdict = Literal["holds", "fails", "within noise"]
 #: The runs of each member of `Recipes.cast`.
-Cast = Mapping[str, Sequence[Run]]
+Cast = Mapping[str, Sequence[Result]]
 
 #: The top row of the report's Tables 6 and 9.
 CERTAIN = 0.99
@@ -37,7 +37,7 @@ class Check:
     def judge(self, cast: Cast) -> Finding:
         runs = [cast[name] for name in self.names]
         first, second = self.sides(*runs)
-        test = corrected_t_test(first, second, runs[0][0].job.folds)
+        test = corrected_t_test(first, second, Measured.of(runs[0]).test_ratio)
         both = ~np.isnan(first - second)
         means = [float(side[both].mean()) if both.any() else math.nan for side in (first, second)]
         low, high = test.low, test.high
@@ -79,15 +79,15 @@ def matches(first: str, second: str, within: float) -> Check:
 
 
 def recall_under(name: str, bound: float, words: str) -> Check:
-    def sides(runs: Sequence[Run]) -> tuple[Floats, Floats]:
-        recalls = fold_measures(*runs)["recall"]
+    def sides(runs: Sequence[Result]) -> tuple[Floats, Floats]:
+        recalls = Measured.of(runs).by_fold["recall"]
         return recalls, np.full_like(recalls, bound)
 
     return Check(f"Recall of {words}, under {bound:g}", (name,), sides, (-math.inf, 0), True)
 
 
 def surer_when_wrong(first: str, second: str) -> Check:
-    def sides(*both: Sequence[Run]) -> tuple[Floats, Floats]:
+    def sides(*both: Sequence[Result]) -> tuple[Floats, Floats]:
         sure, other = (_by_fold(runs, _sure_errors, _errors) for runs in both)
         return sure, other
 
@@ -97,7 +97,7 @@ def surer_when_wrong(first: str, second: str) -> Check:
 def share_errors(first: str, second: str, bound: float | None) -> Check:
     """More of their errors are shared than `bound` or, with None, than by chance."""
 
-    def sides(one: Sequence[Run], other: Sequence[Run]) -> tuple[Floats, Floats]:
+    def sides(one: Sequence[Result], other: Sequence[Result]) -> tuple[Floats, Floats]:
         pairs = [_overlaps(a, b) for a, b in zip(one, other, strict=True)]
         shared, chance = np.concatenate(pairs, axis=1)
         return shared, chance if bound is None else np.full_like(shared, bound)
@@ -106,51 +106,50 @@ def share_errors(first: str, second: str, bound: float | None) -> Check:
     return Check(f"Errors in common, over {than}", (first, second), sides)
 
 
-def _g_means(first: Sequence[Run], second: Sequence[Run]) -> tuple[Floats, Floats]:
-    return fold_measures(*first)["g_mean"], fold_measures(*second)["g_mean"]
+def _g_means(first: Sequence[Result], second: Sequence[Result]) -> tuple[Floats, Floats]:
+    return Measured.of(first).by_fold["g_mean"], Measured.of(second).by_fold["g_mean"]
 
 
-def _events(run: Run) -> float:
-    table = run.job.table
-    return effective_rows(table.weights[table.y == run.rare_class])
+def _events(run: Result) -> float:
+    outcomes = run.outcomes
+    return outcomes.rows.among(outcomes.events).effective_count(outcomes.right[outcomes.events])
 
 
-def _errors(run: Run) -> Floats:
+def _errors(run: Result) -> Floats:
     """1 for each row that is misclassified."""
-    y = run.job.table.y
-    return 1.0 * ((run.prediction.scores.argmax(axis=1) != y) & (y != NO_CLASS))
+    return 1.0 * (run.scores.argmax(axis=1) != run.y)
 
 
-def _sure_errors(run: Run) -> Floats:
-    return _errors(run) * (run.prediction.scores.max(axis=1) > CERTAIN)
+def _sure_errors(run: Result) -> Floats:
+    return _errors(run) * (run.scores.max(axis=1) > CERTAIN)
 
 
 def _by_fold(
-    runs: Sequence[Run], part: Callable[[Run], Floats], whole: Callable[[Run], Floats]
+    runs: Sequence[Result], part: Callable[[Result], Floats], whole: Callable[[Result], Floats]
 ) -> Floats:
     return np.concatenate(
         [_ratio(_totals(run, part(run)), _totals(run, whole(run))) for run in runs]
     )
 
 
-def _overlaps(one: Run, other: Run) -> Floats:
+def _overlaps(one: Result, other: Result) -> Floats:
     """For each fold, the errors in common over the mean of the two models' errors.
 
     Below it is the same for models that err independently, each at its own rate in each class.
     """
-    a, b, event = _errors(one), _errors(other), one.job.table.y == one.rare_class
-    common = ~event & (one.job.table.y != NO_CLASS)
+    a, b, event = _errors(one), _errors(other), one.y == one.event_code
     chance = sum(
         np.nan_to_num(
             _ratio(_totals(one, a * side) * _totals(one, b * side), _totals(one, 1.0 * side))
         )
-        for side in (common, event)
+        for side in (~event, event)
     )
     return _ratio(np.array([_totals(one, a * b), chance]), _totals(one, (a + b) / 2))
 
 
-def _totals(run: Run, amounts: Floats) -> Floats:
-    return np.bincount(run.fold, amounts * run.job.table.weights, run.job.folds).astype(float)
+def _totals(run: Result, amounts: Floats) -> Floats:
+    weighted = (amounts * run.weights)[run.counted]
+    return np.bincount(run.fold[run.counted], weighted, run.n_folds).astype(float)
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:

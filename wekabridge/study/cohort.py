@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.leaks import is_leak
 from wekabridge.data.sources import COHORTS, locate, read_data
 from wekabridge.data.table import Table
-from wekabridge.evaluation.leaks import notice_leaks
-from wekabridge.learners.fitted import training_sample
-from wekabridge.learners.weka import J48
+from wekabridge.evaluation.design import Design, Task, method_of
+from wekabridge.learners.sample import Sample
 from wekabridge.study import published
 from wekabridge.study.recipes import Recipes
 from wekabridge.support.errors import InputError
@@ -20,6 +20,7 @@ from wekabridge.support.text import counted
 
 Origin = Literal["synthetic", "public", "unknown"]
 STAND_IN = "indana-synthetic"
+_STAND_IN_COMMENT = "SYNTHETIC DATA. No row is a real person"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,27 +34,42 @@ class Cohort:
     sides: tuple[int, int]
     counts: tuple[int, int]
     recipes: Recipes
-    leaks: list[str]
+    #: The folds of each repeat.
+    tasks: list[Task]
 
     @classmethod
-    def of(cls, data: Dataset, source: str) -> Cohort:
+    def of(cls, data: Dataset, source: str, design: Design | None = None) -> Cohort:
         """Refuses data that the study cannot use, and points out leaks. `source` is its path."""
         table = Table.of(data)
-        sample = training_sample(J48(), table).labelled()
-        if len(present := sample.classes_by_rarity) > 2:
+        sample = Sample.of(table).labelled().without_strays()
+        if len(present := sample.event_first) > 2:
             raise InputError(
                 f"the study needs two classes, an event and its absence, but the column "
                 f"{data.target.name!r} has {len(present)}: choose another with --class"
             )
+        tasks = (design or Design()).tasks(table)
         sides = present[1], present[0]
         common, events = sample.class_weights[list(sides)]
         counts = int(sample.class_counts[sides[0]]), int(sample.class_counts[sides[1]])
         bundled = source in COHORTS and str(locate(source)) != source
         name = source if bundled else locate(source).name
         origin: Origin = "public" if bundled else "unknown"
-        origin = "synthetic" if _is_synthetic(data, name) else origin
+        origin = "synthetic" if _is_stand_in(data) else origin
         recipes = Recipes(float(common / events))
-        return cls(name, origin, data, table, sides, counts, recipes, notice_leaks(table))
+        return cls(name, origin, data, table, sides, counts, recipes, tasks)
+
+    @property
+    def leaks(self) -> list[str]:
+        return [message for message in self.tasks[0].notices if is_leak(message)]
+
+    @property
+    def notices(self) -> list[str]:
+        """What else was said of the data before training."""
+        return [message for message in self.tasks[0].notices if not is_leak(message)]
+
+    @property
+    def method(self) -> str:
+        return method_of(self.tasks)
 
     @property
     def event(self) -> int:
@@ -98,8 +114,9 @@ class Cohort:
         )
 
 
-def _is_synthetic(data: Dataset, name: str) -> bool:
-    if "synthetic" in f"{name} {data.relation}".lower() or "SYNTHETIC DATA" in data.comment:
+def _is_stand_in(data: Dataset) -> bool:
+    """By its content. A name such as synthetic_valves.csv says nothing about the rows."""
+    if data.comment.startswith(_STAND_IN_COMMENT):
         return True
     if len(data) != sum(published.COUNTS):
         return False

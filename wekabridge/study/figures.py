@@ -7,12 +7,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from wekabridge.evaluation.risk import Forecast
-from wekabridge.evaluation.runner import Run
 from wekabridge.reports.figures import COLOURS, GREY, image, new_figure
 from wekabridge.study.claims import EXPERTS, family
 from wekabridge.study.study import Study
-from wekabridge.support.types import Floats
 
 _BLUE, _RED, _GREEN = COLOURS[:3]
 _BAGGING, _CLUSTERED, _BOOSTING = EXPERTS
@@ -71,7 +68,7 @@ def _figures(study: Study) -> Iterator[tuple[str, Figure, str]]:
 
 
 def _agreement(study: Study, *names: str) -> str:
-    one, other = (study.first(name).prediction.scores.argmax(axis=1) for name in names)
+    one, other = (study.first(name).outcomes.decisions for name in names)
     return f"They give the same answer for {(one == other).mean():.0%} of the rows."
 
 
@@ -79,7 +76,7 @@ def _scatter(study: Study, across: str, up: str) -> tuple[Figure, Any]:
     cohort, random = study.cohort, np.random.default_rng(1)
     figure, axes = new_figure(4.6, 4.7)
     x, y = (
-        study.first(name).prediction.scores[:, cohort.sides[0]]
+        study.first(name).scores[:, cohort.sides[0]]
         + (name == _BOOSTING) * random.uniform(-JITTER, JITTER, len(cohort.table))
         for name in (across, up)
     )
@@ -126,13 +123,9 @@ def _roc(study: Study) -> Figure:
         run = study.trials[scheme][0]
         words = f"{share:.0%}" if place else f"{share:.1%}, as given"
         axes.plot(
-            *roc_curve(run),
-            label=f"{words}: AUC {run.result.auc:.3f}",
+            *run.outcomes.scores.roc(),
+            label=f"{words}: AUC {run.auc:.3f}",
         )
     axes.set(xlabel="False alarm rate", ylabel="Recall of events")
     axes.legend(title="Events in training", loc="lower right", fontsize=9)
     return figure
-
-
-def roc_curve(run: Run) -> tuple[Floats, Floats]:
-    return Forecast.of(run.result, run.prediction.scores).roc()

@@ -55,10 +55,10 @@ class Missed:
     groups: list[Group]
 
     @classmethod
-    def of(cls, cohort: Cohort, answers: Ints) -> Missed:
-        """`answers` is out-of-fold decisions: runs by rows."""
+    def of(cls, cohort: Cohort, answers: Ints, tested: Mask) -> Missed:
+        """`answers` is out-of-fold decisions: runs by rows. Only the `tested` rows have any."""
         table = cohort.table
-        common, events = ((table.y == side) & (table.weights > 0) for side in cohort.sides)
+        common, events = ((table.y == side) & tested for side in cohort.sides)
         rows = (answers != table.y).all(axis=0) & (common | events)
         lost, found = rows & events, ~rows & events
         cleared = common & (answers == table.y).all(axis=0)

@@ -7,15 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from wekabridge.data.arff.writer import write_arff
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import NO_CLASS
 from wekabridge.data.text.writer import write_csv, write_rows
+from wekabridge.evaluation.result import UNTESTED
 from wekabridge.study import figures
 from wekabridge.study.page import write_study_page
 from wekabridge.study.recipes import for_explorer
 from wekabridge.study.study import ERRORS, Scope, Study
 from wekabridge.study.tables import Rerun
-from wekabridge.support.files import PathLike, atomic_write, check_output
+from wekabridge.support.files import atomic_write
 
 _Writers = dict[str, Callable[[Study, Path], None]]
 
@@ -24,15 +26,10 @@ def page_name(scope: Scope) -> str:
     return "errors.html" if scope is ERRORS else "report.html"
 
 
-def prepare(folder: Path, scope: Scope, source: PathLike) -> None:
-    """Make the folder and refuse, before any work, an output that cannot be written."""
-    names = [page_name(scope), *_writers(scope)]
-    folder.mkdir(parents=True, exist_ok=True)
-    if scope.columns:
-        (folder / "figures").mkdir(exist_ok=True)
-        names += map(_figure_name, figures.NAMES)
-    for name in names:
-        check_output(folder / name, [source])
+def file_names(scope: Scope) -> list[str]:
+    """All that `write_outputs` may write, so that it can be checked before any work."""
+    pictures = map(_figure_name, figures.NAMES if scope.columns else ())
+    return [page_name(scope), *_writers(scope), *pictures]
 
 
 def write_outputs(study: Study, folder: Path) -> None:
@@ -62,7 +59,7 @@ def _write_tables(study: Study, path: Path) -> None:
 
 
 def _fields(rerun: Rerun) -> Iterator[tuple[str, object]]:
-    column, result = rerun.column, rerun.run.result
+    column, result = rerun.column, rerun.run
     for name in ("table", "algorithm", "base", "members", "parameter", "value"):
         yield name, getattr(column, name) or None
     yield "value_used", rerun.value
@@ -79,7 +76,7 @@ def _fields(rerun: Rerun) -> Iterator[tuple[str, object]]:
     yield "misprint", " and ".join(misprints) or None
     yield "data", rerun.cohort.name
     yield "data_kind", rerun.cohort.kind
-    yield "scheme", for_explorer(rerun.run.job.scheme)
+    yield "scheme", for_explorer(rerun.run.scheme)
 
 
 def _write_predictions(study: Study, path: Path) -> None:
@@ -90,16 +87,16 @@ def _write_predictions(study: Study, path: Path) -> None:
     first = next(iter(runs.values()))
     cells = [
         np.arange(len(table)) + 1,
-        first.fold + 1,
-        *(run.prediction.scores[:, cohort.event] for run in runs.values()),
+        np.where(first.fold == UNTESTED, np.nan, first.fold + 1),
+        *(run.scores[:, cohort.event] for run in runs.values()),
         np.where(table.y == NO_CLASS, np.nan, table.y),
     ]
     comment = [
         f"Out-of-fold scores for {cohort.labels[1]}, on {cohort.name}: {cohort.kind}.",
-        f"{first.result.method}. A score is not a risk.",
+        f"{first.method}. A score is not a risk.",
         "The class with the larger score is the decision; a tie goes to the first declared.",
         "",
-        *(f"{name}: {run.job.scheme}" for name, run in runs.items()),
+        *(f"{name}: {run.scheme}" for name, run in runs.items()),
     ]
     columns = (*map(Attribute, ("row", "fold", *runs)), replace(table.header.target, name="class"))
     relation = f"{cohort.data.relation}-predictions"

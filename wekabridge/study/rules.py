@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekabridge.learners.fitted import fit
+from wekabridge.learners.sample import Sample
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.schemes.router import Routed, opinion_header
 from wekabridge.study.cohort import Cohort
@@ -30,7 +30,7 @@ class Rules:
     def of(cls, cohort: Cohort) -> Rules:
         """Fitted on all the rows: it is there to be read, and is never measured."""
         scheme, header = cohort.recipes.readable_router(), cohort.table.header
-        model = fit(parse_scheme(scheme), cohort.table).model
+        model = parse_scheme(scheme).train(Sample.of(cohort.table))
         assert isinstance(model, Routed)
         inputs = opinion_header(model.names, header)
         points = np.stack(np.meshgrid(*[np.linspace(0, 1, _STEPS)] * 2), axis=-1).reshape(-1, 2)

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from wekabridge.evaluation.runner import Job, Run
-from wekabridge.evaluation.significance import fold_measures
+from wekabridge.evaluation.experiment import Measured
+from wekabridge.evaluation.result import Result
+from wekabridge.evaluation.runner import Job, Progress, run_or_raise
+from wekabridge.schemes.registry import parse_scheme
 from wekabridge.study import claims, published
 from wekabridge.study.claims import BAGGING, BOOSTING, Claim, Judged
 from wekabridge.study.cohort import Cohort
 from wekabridge.study.missed import Missed
 from wekabridge.study.rules import Rules
 from wekabridge.study.tables import Rerun, Tally, margins
-from wekabridge.study.trials import Design, Trials
 
 #: The report does not say which runs Tables 6 and 9 come from, and they match none of its columns.
 MARGIN_TABLES = {6: BAGGING, 9: BOOSTING}
@@ -45,12 +47,15 @@ class Scope:
         names = {name for claim in self.claims for check in claim.checks for name in check.names}
         return {name: scheme for name, scheme in cohort.recipes.cast().items() if name in names}
 
-    def jobs(self, cohort: Cohort, design: Design) -> list[Job]:
+    def jobs(self, cohort: Cohort) -> list[tuple[str, Job]]:
+        """Each with its recipe. The cast is run on every repeat, and the rest on the first."""
         recipes = cohort.recipes
         once = [recipes.of(column) for column in self.columns]
         once += [recipes.cast()[name] for n, name in MARGIN_TABLES.items() if n in self.tables]
         once += recipes.trees_by_share().values() if self.figures else []
-        return design.jobs(cohort, once, self.cast(cohort).values())
+        tasks = dict.fromkeys(once, cohort.tasks[:1])
+        tasks |= dict.fromkeys(self.cast(cohort).values(), cohort.tasks)
+        return [(s, Job(task, parse_scheme(s))) for s, own in tasks.items() for task in own]
 
 
 WHOLE = Scope(frozenset(published.TITLES), (*claims.CLAIMS, claims.BASELINE), True, True)
@@ -67,14 +72,30 @@ class Study:
 
     cohort: Cohort
     scope: Scope
-    design: Design
-    trials: Trials
+    #: Each recipe's results, in the order of their seeds.
+    trials: dict[str, list[Result]]
 
-    def first(self, name: str) -> Run:
+    @classmethod
+    def run(
+        cls,
+        cohort: Cohort,
+        scope: Scope,
+        cache: Path | None = None,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+    ) -> Study:
+        recipes, jobs = zip(*scope.jobs(cohort), strict=True)
+        trials: dict[str, list[Result]] = {}
+        results = run_or_raise(jobs, cache, scheduler, progress)
+        for recipe, result in zip(recipes, results, strict=True):
+            trials.setdefault(recipe, []).append(result)
+        return cls(cohort, scope, trials)
+
+    def first(self, name: str) -> Result:
         return self.trials[self.cohort.recipes.cast()[name]][0]
 
     @cached_property
-    def cast(self) -> dict[str, list[Run]]:
+    def cast(self) -> dict[str, list[Result]]:
         return {name: self.trials[s] for name, s in self.scope.cast(self.cohort).items()}
 
     @cached_property
@@ -83,7 +104,7 @@ class Study:
         return [Rerun(self.cohort, c, self.trials[scheme(c)][0]) for c in self.scope.columns]
 
     @property
-    def margin_runs(self) -> dict[int, Run]:
+    def margin_runs(self) -> dict[int, Result]:
         return {n: self.first(name) for n, name in MARGIN_TABLES.items() if n in self.scope.tables}
 
     @cached_property
@@ -100,7 +121,7 @@ class Study:
         return {
             name: {
                 measure: float(np.nanmean(values)) if np.isfinite(values).any() else np.nan
-                for measure, values in fold_measures(*runs).items()
+                for measure, values in Measured.of(runs).by_fold.items()
             }
             for name, runs in self.cast.items()
         }
@@ -108,7 +129,8 @@ class Study:
     @cached_property
     def missed(self) -> Missed:
         runs = [*self.cast[BAGGING], *self.cast[BOOSTING]]
-        return Missed.of(self.cohort, np.array([r.prediction.scores.argmax(axis=1) for r in runs]))
+        answers = np.array([run.scores.argmax(axis=1) for run in runs])
+        return Missed.of(self.cohort, answers, runs[0].counted)
 
     @cached_property
     def rules(self) -> Rules:

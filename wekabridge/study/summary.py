@@ -1,6 +1,5 @@
 """A study in a few lines, for the terminal."""
 
-import textwrap
 from collections.abc import Iterator
 
 from wekabridge.study import published
@@ -8,9 +7,7 @@ from wekabridge.study.claims import BASELINE, Judged
 from wekabridge.study.study import ERRORS, Study
 from wekabridge.study.tables import inside_counts
 from wekabridge.study.traits import Trait
-from wekabridge.support.text import counted, decimals, grid
-
-_WIDTH = 96
+from wekabridge.support.text import counted, decimals, grid, notice_text, paragraph
 
 
 def summary(study: Study) -> str:
@@ -18,13 +15,14 @@ def summary(study: Study) -> str:
 
 
 def _paragraphs(study: Study) -> Iterator[str]:
-    cohort, design = study.cohort, study.design
-    yield f"{cohort.name}: {cohort.kind}\n{cohort.size}\n{textwrap.fill(cohort.caveat, _WIDTH)}"
+    cohort = study.cohort
+    yield f"{cohort.name}: {cohort.kind}\n{cohort.size}\n{paragraph(cohort.caveat)}"
+    yield from map(notice_text, [*cohort.notices, *cohort.leaks])
     if cohort.leaks:
-        yield "A column may give the outcome away (see the notices): if so, trust nothing below."
+        yield "If a column does give the outcome away, trust nothing below."
     if study.judged:
         rows = [[judged.verdict, _words(judged)] for judged in study.judged]
-        title = f"Claims, over {design.repeats} x {design.folds}-fold cross-validation"
+        title = f"Claims, over {cohort.method}"
         yield f"{title}\n{grid(rows, indent=2, left=2)}"
     if BASELINE in study.scope.claims:
         names = dict.fromkeys(name for check in BASELINE.checks for name in check.names)

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wekabridge.evaluation.intervals import Interval, share_interval
-from wekabridge.evaluation.runner import Run
+from wekabridge.evaluation.intervals import Interval, TestRows, share_interval
+from wekabridge.evaluation.result import Result
 from wekabridge.study import published
 from wekabridge.study.cohort import Cohort
 
@@ -38,7 +38,7 @@ class Rerun:
 
     cohort: Cohort
     column: published.Column
-    run: Run
+    run: Result
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
@@ -62,7 +62,7 @@ class Rerun:
 
     def _cell(self, measure: str) -> Cell:
         kind, _, side = measure.partition("_")
-        field, code, result = _FIELDS[kind], self.cohort.sides[int(side)], self.run.result
+        field, code, result = _FIELDS[kind], self.cohort.sides[int(side)], self.run
         ours, (low, high) = float(getattr(result, field)[code]), result.intervals[field][code]
         return Cell(self.column.printed[measure], self.column.published(measure), ours, low, high)
 
@@ -83,10 +83,10 @@ def inside_counts(reruns: list[Rerun]) -> list[int]:
     return [sum(rerun.recalls[side].inside for rerun in reruns) for side in (0, 1)]
 
 
-def margins(cohort: Cohort, number: int, run: Run) -> dict[published.Band, list[Tally]]:
+def margins(cohort: Cohort, number: int, run: Result) -> dict[published.Band, list[Tally]]:
     """Table 6 or 9. Confidence is the score of the wrong answer; a tie is in the lowest band."""
-    table, scores, bands = cohort.table, run.prediction.scores, published.bands(number)
-    wrong = (scores.argmax(axis=1) != table.y) & (table.weights > 0)
+    table, scores, bands = cohort.table, run.scores, published.bands(number)
+    wrong = (scores.argmax(axis=1) != table.y) & run.counted
     # Rounded, or 27 votes of 30 could fall on either side of 90%.
     confidence = scores.max(axis=1).round(9)
     places = sum(confidence <= band.above for band in bands[:-1])
@@ -100,7 +100,7 @@ def margins(cohort: Cohort, number: int, run: Run) -> dict[published.Band, list[
             theirs / sum(band.errors[side] for band in bands),
             int((errors & here).sum()),
             float(share),
-            share_interval(here, errors, table.weights),
+            share_interval(here, errors, TestRows(run.weights, run.groups)),
         )
 
     return {band: [tally(place, 0), tally(place, 1)] for place, band in enumerate(bands)}

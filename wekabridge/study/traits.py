@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Table
 from wekabridge.schemes.clustered_sampling import cell_text
-from wekabridge.support.types import Floats, Mask
+from wekabridge.support.types import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,10 @@ class _Feature:
 def traits(table: Table, rows: Mask, others: Sequence[Mask], level: float) -> list[Trait]:
     """The attributes on which `rows` differ, in one direction, from each of `others`.
 
-    The clearest comes first. `level` is shared out among the features tried (Bonferroni).
+    The clearest comes first. `level` is shared out among the features tried (Bonferroni). The
+    tests need independent rows, so on each side a group is represented by its first.
     """
+    rows, *others = (_one_of_each(side, table.roles.groups) for side in (rows, *others))
     features = [
         f for pair in zip(table.header.attributes, table.X.T, strict=True) for f in _features(*pair)
     ]
@@ -44,6 +46,13 @@ def traits(table: Table, rows: Mask, others: Sequence[Mask], level: float) -> li
         if trait.p * len(features) <= level:
             best.setdefault(trait.attribute, trait)
     return list(best.values())
+
+
+def _one_of_each(rows: Mask, groups: Ints | None) -> Mask:
+    if groups is None:
+        return rows
+    firsts = np.flatnonzero(rows)[np.unique(groups[rows], return_index=True)[1]]
+    return np.isin(np.arange(len(rows)), firsts)
 
 
 def _features(attribute: Attribute, cells: Floats) -> Iterator[_Feature]:

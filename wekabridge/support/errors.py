@@ -19,24 +19,28 @@ class Notice(UserWarning):
     """The work went on, but the user should know this."""
 
 
-_keeper: ContextVar[tuple[str, list[str]] | None] = ContextVar("keeper", default=None)
+_about = ContextVar("about", default="")
+_keepers: ContextVar[tuple[list[str], ...]] = ContextVar("keepers", default=())
 
 
 def notice(message: str) -> None:
-    about, kept = _keeper.get() or ("", [])
-    kept.append(message)
+    for kept in _keepers.get():
+        if message not in kept:
+            kept.append(message)
+    about = _about.get()
     warnings.warn(f"{about}: {message}" if about else message, Notice, stacklevel=2)
 
 
 @contextmanager
 def kept_notices(about: str = "") -> Iterator[list[str]]:
-    """Also keep the block's notices, and say what they are about. Safe with threads."""
+    """Also keep the block's notices, each once, and say what they are about. Safe with threads."""
     kept: list[str] = []
-    token = _keeper.set((about, kept))
+    tokens = _about.set(about or _about.get()), _keepers.set((*_keepers.get(), kept))
     try:
         yield kept
     finally:
-        _keeper.reset(token)
+        _about.reset(tokens[0])
+        _keepers.reset(tokens[1])
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Plain-text layout."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 
 
@@ -25,3 +26,13 @@ def decimals(value: float, places: int = 3) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    """Wrapped for a terminal, with `indent` before each line after the first."""
+    return textwrap.fill(text, 96, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def notice_text(message: str) -> str:
+    """A notice as it stands under a result."""
+    return paragraph(f"Notice: {message}.", "  ")

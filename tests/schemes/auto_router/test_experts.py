@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from tests.cohorts import cohort
+from tests.cohorts import cohort, visits, with_column
 from wekabridge.data.table import Table
 from wekabridge.learners.sample import Sample
 from wekabridge.schemes.auto_router.base import sigmoid
@@ -103,3 +103,22 @@ def test_bags_are_rebalanced_and_bounded(counts, rows):
     sample = sample_of(counts)
     for drawn, times in bags(sample, 2, bag_ratio(sample, 3)):
         assert tuple(np.bincount(sample.y[drawn], times)) == rows
+
+
+@pytest.mark.parametrize("expert", AutoRouter.panel.values(), ids=list(AutoRouter.panel))
+def test_held_out_log_odds_do_not_recognise_a_patient(expert):
+    data = visits((240, 60))
+    assert roc_auc_score(data.y, expert(Sample.of(Table.of(data))).held_out) < 0.58
+
+
+@pytest.mark.parametrize("size", [3, 20], ids=["fewer rows than inputs", "more"])
+def test_ridge_gives_what_refitting_without_the_group_gives(size):
+    data = with_column(cohort((200, 40)), np.arange(240) // size).with_roles(group="extra")
+    sample = Sample.of(Table.of(data))
+    fit, refitted = fit_ridge(sample.X, sample), np.empty(240)
+    for group in range(240 // size):
+        inside = sample.roles.groups == group
+        again = fit_ridge(sample.X[~inside], sample.take(~inside))
+        refitted[inside] = sample.X[inside] @ again.coefficients + again.intercept
+    seen = sample.X @ fit.coefficients + fit.intercept
+    assert np.abs(fit.held_out - refitted).mean() < np.abs(seen - refitted).mean() / 2

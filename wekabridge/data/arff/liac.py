@@ -14,7 +14,7 @@ import arff
 import numpy as np
 
 from wekabridge.data.arff.syntax import quote
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.support.errors import InputError
 from wekabridge.support.types import Floats
 

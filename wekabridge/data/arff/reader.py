@@ -9,7 +9,8 @@ import numpy as np
 
 from wekabridge.data.arff.text import ArffText
 from wekabridge.data.arff.weka import WekaParser
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.streams import format_suffix, read_utf8
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike

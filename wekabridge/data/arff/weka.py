@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.jvm.arff import StrictReader
 
 

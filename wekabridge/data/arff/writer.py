@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from wekabridge.data import cell_text
 from wekabridge.data.arff.syntax import quote
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.cell_text import Speller, spell_numbers
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.streams import write_chunks
 from wekabridge.support.files import PathLike
 from wekabridge.support.types import Floats

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from wekabridge.data.dataset import Attribute, AttributeType
+from wekabridge.data.attribute import Attribute, AttributeType
+from wekabridge.data.identifiers import is_whole
 from wekabridge.data.text.dates import iso_pattern, looks_like_date, read_dates
 from wekabridge.data.text.layout import CsvLayout
 from wekabridge.data.text.numbers import Decimal, decimal_marks, read_numbers
@@ -28,7 +29,6 @@ _NO_VALUE = [*map(str.lower, MISSING), "nat", "#null!", "n.a.", ".", "-", "--", 
 #: Up to this many whole numbers may be the codes of categories.
 _FEW_CODES = 12
 _ID_TEXT = r"^(0\d+|\d{16,})$"
-_ID_NAME = re.compile(r"(?i:(?:^|[\W_])id)$|[a-z]I[dD]$|^column_1$|^Unnamed: 0$")
 
 
 class CsvColumn:
@@ -63,7 +63,7 @@ class CsvColumn:
             return self._nominal()
         numbers = self._numbers()
         distinct = np.unique(numbers[~np.isnan(numbers)])
-        codes = _whole(distinct) and len(distinct) <= min(MAX_CLASSES, len(self._cells) / 2)
+        codes = is_whole(distinct) and len(distinct) <= min(MAX_CLASSES, len(self._cells) / 2)
         if len(distinct) > 2 and not codes:
             return Attribute(self.name), numbers[self._codes]
         spelling = dict(zip(numbers[::-1].tolist(), self._texts.to_pylist()[::-1], strict=True))
@@ -81,7 +81,7 @@ class CsvColumn:
         if self._plain is None and self._kind == "id":
             return self._unlearned("holds identifiers")
         cells = self._number_cells()
-        if _whole(cells) and (_has_ids(self._cells) or self._is_serial(cells)):
+        if is_whole(cells) and _has_ids(self._cells):
             return self._unlearned("holds identifiers")
         return Attribute(self.name), cells
 
@@ -160,7 +160,7 @@ class CsvColumn:
             return "number" if all(label is None for label in self._labels()) else "text"
         if self._rows(numbers) < self._rows(words):
             return "text"
-        if _whole(self._readings[0]) and _has_ids(self._texts):
+        if is_whole(self._readings[0]) and _has_ids(self._texts):
             return "id"
         if words.any() and self._numbers_are_labels(numbers, words):
             word = self._texts[int(words.argmax())].as_py()
@@ -174,16 +174,11 @@ class CsvColumn:
         common = self._rows(words) > max(2, len(self._cells) / 50)
         quoted = _mask(pc.match_substring_regex(self._raw, r"^\x00[^,]*$"))
         return bool(quoted[numbers].all()) or (
-            common and len(codes) <= _FEW_CODES and _whole(codes)
+            common and len(codes) <= _FEW_CODES and is_whole(codes)
         )
 
     def _rows(self, texts: Mask) -> int:
         return int(texts[self._codes].sum())
-
-    def _is_serial(self, cells: Floats) -> bool:
-        if not _ID_NAME.search(self.name) or np.isnan(cells).any():
-            return False
-        return len(np.unique(cells)) == len(cells) > 2
 
     def _number_cells(self) -> Floats:
         return self._numbers()[self._codes] if self._plain is None else self._plain
@@ -278,10 +273,6 @@ def _has_ids(texts: pa.Array | pa.ChunkedArray) -> bool:
 
 def _mask(flags: pa.Array) -> Mask:
     return np.array(flags, bool)
-
-
-def _whole(numbers: Floats) -> bool:
-    return not (np.floor(numbers) < numbers).any()
 
 
 def _meaning(label: str) -> object:

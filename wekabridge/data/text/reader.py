@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.text.column import Column, CsvColumn
 from wekabridge.data.text.layout import CsvLayout
 from wekabridge.data.text.numbers import mark_of_file

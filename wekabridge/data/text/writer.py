@@ -9,7 +9,8 @@ from numbers import Real
 import pyarrow.compute as pc
 
 from wekabridge.data import cell_text
-from wekabridge.data.dataset import Attribute, Dataset
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.streams import format_suffix, write_chunks
 from wekabridge.data.text.syntax import MISSING, NUMBER_LIKE, WEIGHT_COLUMN, shield
 from wekabridge.support.errors import notice

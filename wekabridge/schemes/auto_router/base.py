@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Model, normalised
 from wekabridge.learners.sample import Sample
@@ -99,4 +99,5 @@ def generator(sample: Sample) -> np.random.RandomState:
 
 def _two_classes(sample: Sample, events: Ints) -> Sample:
     header = replace(sample.header, target=_TARGET)
-    return replace(sample, table=replace(sample.table, header=header, y=events.astype(np.int32)))
+    roles, y = replace(sample.table.roles, event=1, strays=()), events.astype(np.int32)
+    return replace(sample, table=replace(sample.table, header=header, y=y, roles=roles))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from wekabridge.learners.sample import Sample
-from wekabridge.sampling.splits import stratified_folds
+from wekabridge.sampling.held_out import timeless_folds
 from wekabridge.schemes.auto_router.base import (
     Opinion,
     generator,
@@ -14,6 +14,7 @@ from wekabridge.schemes.auto_router.base import (
     prior_log_odds,
     sigmoid,
 )
+from wekabridge.schemes.auto_router.smooth import Linear
 from wekabridge.schemes.auto_router.trees import Grown, Singles, Trees, bag_ratio, bags, grow
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import JavaRandom
@@ -53,17 +54,15 @@ class _Booster:
             curvature = np.bincount(leaves[rows], counts * risks * (1 - risks), tree.node_count)
             values = _LEARNING_RATE * slope / (curvature + _LEAF_PENALTY)
             self.sums += values.take(leaves)
-            self.grown.append(Grown(tree, values / _FOLDS))
+            self.grown.append(Grown(tree, values))
 
 
 def boosted_trees(sample: Sample) -> Opinion:
     """Gradient boosting in each fold, for as long as the held-out loss falls; then the average."""
     X, ratio = sample.table.X.astype(np.float32), bag_ratio(sample, 3)
     held_out = np.zeros(len(X))
-    boosters = [
-        _Booster(sample.take(fold.train), fold.test, np.zeros(len(X)))
-        for fold in stratified_folds(sample.y, _FOLDS, sample.seed)
-    ]
+    folds = timeless_folds(sample, _FOLDS)
+    boosters = [_Booster(sample.take(fold.train), fold.test, np.zeros(len(X))) for fold in folds]
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
     able = [booster for booster in boosters if booster.training.class_counts.all()]
     rest, events = sample.class_weights
@@ -76,5 +75,8 @@ def boosted_trees(sample: Sample) -> Opinion:
         if loss > best - max(2, 0.002 * loss):
             break
         best = loss
-    grown, prior = [tree for booster in boosters for tree in booster.grown], prior_log_odds(sample)
-    return Opinion(Trees.of(grown, prior), held_out + prior)
+    grown = [Grown(one.tree, one.values / len(folds)) for each in boosters for one in each.grown]
+    prior = prior_log_odds(sample)
+    # If each class is one group, no fold has both, and all that is known is the prior.
+    model = Trees.of(grown, prior) if grown else Linear(np.zeros(X.shape[1]), prior)
+    return Opinion(model, held_out + prior)

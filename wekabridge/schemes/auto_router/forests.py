@@ -1,12 +1,20 @@
-"""The experts that average deep trees, each on a rebalanced bag. Held-out scores are out-of-bag."""
+"""The experts that average deep trees, each on a rebalanced bag.
 
+Held-out scores are out-of-bag. A bag of rows holds a row of nearly every group, so where there are
+groups, each grove sets some aside whole, and votes on those alone.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
+from wekabridge.sampling.held_out import timeless_folds
+from wekabridge.sampling.splits import Fold
 from wekabridge.schemes.auto_router.base import Odds, Opinion, generator, prior_log_odds
 from wekabridge.schemes.auto_router.trees import ROWS_AT_ONCE, Grown, Trees, bag_ratio, bags, grow
 from wekabridge.support.parallel import pmap
@@ -24,6 +32,8 @@ _ROTATED_TOGETHER = 6
 _ROWS_FOR_A_ROTATION = 30
 #: Leaves grow with the bag, so that no tree has many more of them than this.
 _LEAVES = 2000
+#: With groups, a grove sets one in this many aside.
+_GROUP_FOLDS = 4
 
 
 @dataclass(eq=False, repr=False)
@@ -87,7 +97,8 @@ def _groves(sample: Sample) -> int:
 
 def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: bool) -> Opinion:
     seeds = JavaRandom(sample.seed).seeds(count)
-    groves = pmap(lambda seed: _grove(sample.seeded(seed), kind, ratio, rotate), seeds)
+    jobs = zip(map(sample.seeded, seeds), _set_aside(sample, seeds), strict=False)
+    groves = pmap(lambda job: _grove(*job, kind, ratio, rotate), jobs)
     width = groves[0].groups.size if rotate else 0
     grown = [
         Grown(tree, tree.value[:, 0, 1] / (_GROVE * len(groves)), j * width)
@@ -104,19 +115,31 @@ def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: boo
     return Opinion(forest, forest.from_votes(shares))
 
 
-def _grove(sample: Sample, kind: type, ratio: float, rotate: bool) -> _Grove:
+def _set_aside(sample: Sample, seeds: list[int]) -> Iterator[Fold | None]:
+    """For each grove in turn, the rows that it draws from and those that it votes on."""
+    if sample.roles.groups is None:
+        yield from repeat(None)
+    for seed in seeds:
+        folds = timeless_folds(sample.seeded(seed), _GROUP_FOLDS)
+        able = [fold for fold in folds if sample.take(fold.train).class_counts.all()]
+        # If each class is one group, the trees are grown on all the rows and vote on none.
+        yield from able or [Fold(np.arange(len(sample)), np.arange(0))]
+
+
+def _grove(sample: Sample, fold: Fold | None, kind: type, ratio: float, rotate: bool) -> _Grove:
     random, y = generator(sample), sample.y
+    drawn_from = sample if fold is None else sample.take(fold.train)
     groups, turns = _rotation(sample, random) if rotate else (None, None)
     X = _rotated(sample.table.X, groups, turns).astype(np.float32)
     trees, votes, voters = [], np.zeros(len(X)), np.zeros(len(X))
-    for rows, counts in bags(sample, _GROVE, ratio):
+    for rows, counts in bags(drawn_from, _GROVE, ratio):
         leaf = max(1, len(rows) // _LEAVES)
         estimator = kind(
             criterion="entropy", max_features="sqrt", min_samples_leaf=leaf, random_state=random
         )
         trees.append(grow(estimator, X[rows], y[rows], counts))
         unseen = np.ones(len(X))
-        unseen[rows] = 0
+        unseen[rows if fold is None else fold.train] = 0
         votes += unseen * trees[-1].value[:, 0, 1].take(trees[-1].apply(X))
         voters += unseen
     return _Grove(trees, votes, voters, groups, turns)

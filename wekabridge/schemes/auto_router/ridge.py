@@ -7,13 +7,15 @@ import numpy as np
 from wekabridge.learners.sample import Sample
 from wekabridge.schemes.auto_router.base import log_loss, prior_log_odds, sigmoid
 from wekabridge.support.newton import minimise
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Ints
 
 #: Prior variances of the log-odds, from a faint signal to classes that separate.
 _VARIANCES = (0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000)
 #: A penalty whose log evidence is this far below the best has no say, nor have weaker ones.
 _HOPELESS = 4
 _BLOCK = 4096
+#: Of a group's curvature is taken away, in case the group alone holds up some coefficient.
+_NOT_QUITE_ALL = 0.999
 
 
 class Ridge(NamedTuple):
@@ -77,8 +79,35 @@ def _fit(design: Floats, sample: Sample, variance: float, start: Floats) -> _Fit
 
 
 def _left_out(design: Floats, sample: Sample, fit: _Fit) -> Floats:
-    """Each row's log-odds after one Newton step on the loss without that row."""
+    """Each row's log-odds after one Newton step on the loss without that row, or its group."""
     log_odds = design @ fit.theta
     risks = sigmoid(log_odds)
+    if sample.roles.groups is not None:
+        return log_odds + _group_steps(design, sample, sample.roles.groups, fit.hessian, risks)
     pull = sample.w * np.einsum("ij,ij->i", design @ np.linalg.inv(fit.hessian), design)
     return log_odds + pull * (risks - sample.y) / np.maximum(1 - pull * risks * (1 - risks), 1e-3)
+
+
+def _group_steps(
+    design: Floats, sample: Sample, groups: Ints, hessian: Floats, risks: Floats
+) -> Floats:
+    """How each row's log-odds move when its group is left out. Groups of one size go together."""
+    gradients, curvatures = sample.w * (risks - sample.y), sample.w * risks * (1 - risks)
+    sizes, inverse, steps = (
+        np.bincount(groups)[groups],
+        np.linalg.inv(hessian),
+        np.empty(len(risks)),
+    )
+    by_group = np.argsort(groups, kind="stable")
+    for size in np.unique(sizes).tolist():
+        alike = by_group[sizes[by_group] == size].reshape(-1, size)
+        for rows in np.array_split(alike, min(len(alike), alike.size // _BLOCK + 1)):
+            Z, gradient = design[rows], gradients[rows][..., None]
+            curved = Z.mT * (_NOT_QUITE_ALL * curvatures[rows])[:, None, :]
+            if size > len(hessian):
+                moved = Z @ np.linalg.solve(hessian - curved @ Z, Z.mT @ gradient)
+            else:  # the same by Woodbury's identity, in the size of the group
+                reach = (design[rows.ravel()] @ inverse).reshape(Z.shape)
+                moved = np.linalg.solve(np.eye(size) - reach @ curved, reach @ (Z.mT @ gradient))
+            steps[rows] = moved[..., 0]
+    return steps

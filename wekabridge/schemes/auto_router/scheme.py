@@ -6,8 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute
-from wekabridge.data.table import Header, Table
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.groups import intraclass_correlation, row_hashes
+from wekabridge.data.table import Header
 from wekabridge.learners.model import Constant, Model, Prediction
 from wekabridge.learners.sample import Sample
 from wekabridge.schemes.auto_router.base import Expert, consult
@@ -67,11 +68,14 @@ class AutoRouter(CostSensitive):
         "boosted trees": boosted_trees,
     }
 
+    def gives_risks(self) -> bool:
+        return True
+
     def _constant(self, sample: Sample) -> Model:
         return AutoRouted(Constant.of(sample), self.costs(sample))
 
     def _fit(self, sample: Sample) -> Model:
-        used = _thinned(sample)
+        used = _thinned(_without_copies(sample))
         X = used.X
         scale = Standardised.of(sample.header, X, Constant.of(sample))
         inputs = scale.inputs(X)
@@ -91,6 +95,17 @@ class AutoRouter(CostSensitive):
         return Routed(list(self.panel), list(experts), router)
 
 
+def _without_copies(sample: Sample) -> Sample:
+    """Within a group, equal rows become one that has their weight. A copy is no more evidence."""
+    groups = sample.roles.groups
+    if groups is None:
+        return sample
+    hashes = row_hashes(np.column_stack([sample.X, groups]), sample.y)
+    _, firsts, kinds = np.unique(hashes, return_index=True, return_inverse=True)
+    weights = np.bincount(firsts[kinds], sample.w, len(sample)).astype(np.float64)
+    return replace(sample, weights=weights).take(weights > 0)
+
+
 def _thinned(sample: Sample) -> Sample:
     if sample.class_counts.max() <= _MAX_CLASS_ROWS:
         return sample
@@ -101,10 +116,21 @@ def _thinned(sample: Sample) -> Sample:
 def _on_inputs(sample: Sample, inputs: Floats) -> Sample:
     """A table of its own, whose weights have mean 1 in each class.
 
-    The evidence about a class is in its number of rows, however heavy they are.
+    The evidence about a class is in its number of rows, however heavy they are. Where the rows
+    of a group are alike, it is less than that, and so are the weights.
     """
     y = sample.y
     weights = sample.w * sample.class_counts[y] / sample.class_weights[y]
+    weights /= _design_effect(sample, inputs)
     columns = tuple(Attribute(f"input {j + 1}") for j in range(inputs.shape[1]))
-    table = Table(Header(columns, sample.header.target), inputs, y, weights, sample.origin)
-    return replace(Sample.of(table), seed=sample.seed)
+    return sample.with_inputs(Header(columns, sample.header.target), inputs, weights)
+
+
+def _design_effect(sample: Sample, inputs: Floats) -> float:
+    """Moulton's factor: how many rows it takes to say as much as one independent row."""
+    groups = sample.roles.groups
+    if groups is None:
+        return 1.0
+    of_class = intraclass_correlation(1.0 * (sample.y == sample.event), groups)
+    of_inputs = np.mean([intraclass_correlation(cells, groups) for cells in inputs.T])
+    return float(1 + (np.bincount(groups)[groups].mean() - 1) * of_class * of_inputs)

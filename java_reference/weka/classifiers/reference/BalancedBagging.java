@@ -33,7 +33,7 @@ public class BalancedBagging extends Ensemble {
       require(ratio == 1, "-plain takes no -ratio");
       bagging = new Bagging();
       bagging.setDoNotCheckCapabilities(true); // attribute weights are the learner's to refuse
-      bagging.setClassifier(m_Classifier);
+      bagging.setClassifier(learner());
       bagging.setNumIterations(m_NumIterations);
       bagging.setSeed(m_Seed);
       bagging.buildClassifier(data);
@@ -41,8 +41,9 @@ public class BalancedBagging extends Ensemble {
     }
     Instances[] parts = Rows.byClass(data);
     List<Integer> classes = Rows.byRarity(parts);
-    int rare = classes.get(0);
-    int others = (int) Math.max(1, Math.round(ratio * parts[rare].size()));
+    int anchor = classes.contains(event) ? event : classes.get(0);
+    int fewest = parts[classes.get(0)].size();
+    int others = (int) Math.max(1, Math.round(ratio * fewest));
     Random seeds = new Random(m_Seed);
     m_Classifiers = new Classifier[m_NumIterations];
     for (int j = 0; j < m_NumIterations; j++) {
@@ -50,7 +51,7 @@ public class BalancedBagging extends Ensemble {
       Random random = new Random(seed);
       Instances bag = new Instances(data, 0);
       for (int c : classes) {
-        draw(parts[c], c == rare ? parts[rare].size() : others, random, bag);
+        draw(parts[c], c == anchor ? fewest : others, random, bag);
       }
       m_Classifiers[j] = member(bag, seed);
     }
@@ -81,7 +82,7 @@ public class BalancedBagging extends Ensemble {
 
   @OptionMetadata(
       displayName = "ratio",
-      description = "Rows of each other class, for each rare row in a bag.",
+      description = "Rows of each other class, for each event in a bag.",
       commandLineParamName = "ratio",
       commandLineParamSynopsis = "-ratio <double>")
   public void setRatio(double value) {

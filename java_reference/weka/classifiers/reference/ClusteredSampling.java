@@ -43,6 +43,7 @@ public class ClusteredSampling extends Ensemble {
       expert.setClassifier(m_Classifier);
       expert.setNumIterations(m_NumIterations);
       expert.setRatio(ratio);
+      expert.takeEvent(event);
       expert.setSeed(seeds.nextInt());
       expert.buildClassifier(rowsOf(j, data, distances));
       m_Classifiers[j] = expert;

@@ -13,7 +13,7 @@ public abstract class CostBooster extends Booster {
   /** A row's term of the edge. u is +1 if it is right and -1 if not; c is k over the largest k. */
   protected abstract double gain(int u, double c);
 
-  /** What a row's weight is multiplied by after a member with vote a. */
+  /** What a row's weight is multiplied by after a member with vote a. The least k is 1. */
   protected abstract double factor(int u, double k, double c, double a);
 
   @Override
@@ -21,6 +21,7 @@ public abstract class CostBooster extends Booster {
     require(variant >= 0 && variant <= 2, "-variant must be 0, 1 or 2");
     double[] k = data.stream().mapToDouble(row -> stakes[(int) row.classValue()]).toArray();
     double largest = k[Utils.maxIndex(k)];
+    double least = k[Utils.minIndex(k)];
     double[] d = Rows.weights(data);
     for (int i = 0; i < d.length; i++) {
       d[i] *= k[i];
@@ -44,7 +45,7 @@ public abstract class CostBooster extends Booster {
         }
         double a = (float) (Math.log((1 + r) / (1 - r)) / 2);
         for (int i = 0; i < d.length; i++) {
-          d[i] *= factor(u[i], k[i], k[i] / largest, a);
+          d[i] *= factor(u[i], k[i] / least, k[i] / largest, a);
         }
         return a;
       }

@@ -29,7 +29,6 @@ public abstract class CostEnsemble extends Ensemble {
       return given;
     }
     Instances[] parts = Rows.byClass(data);
-    int rare = Rows.byRarity(parts).get(0);
     double heaviest = 0;
     for (Instances part : parts) {
       heaviest = Math.max(heaviest, part.sumOfWeights());
@@ -38,7 +37,7 @@ public abstract class CostEnsemble extends Ensemble {
     for (int truth = 0; truth < parts.length; truth++) {
       double mistake;
       if (cost > 0) {
-        mistake = truth == rare ? cost : 1;
+        mistake = truth == event ? cost : 1;
       } else {
         mistake = parts[truth].isEmpty() ? 1 : heaviest / parts[truth].sumOfWeights();
       }

@@ -12,11 +12,13 @@ import weka.core.WeightedInstancesHandler;
 
 /** A scheme with one base learner (-W), a number of members (-I) and a seed (-S). */
 public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhancer
-    implements WeightedInstancesHandler, WeightedAttributesHandler {
+    implements WeightedInstancesHandler, WeightedAttributesHandler, Event.Aware {
   private static final long serialVersionUID = 1L;
 
   private final String defaultLearner;
   private double[] onlyAnswer;
+  private int told = Event.UNKNOWN;
+  protected int event;
 
   protected Ensemble(Classifier learner) {
     m_Classifier = learner;
@@ -39,6 +41,7 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
     require(m_NumIterations > 0, "-I must be at least 1");
     onlyAnswer = Rows.onlyAnswer(data);
     if (onlyAnswer == null) {
+      event = Event.settle(told, Rows.byRarity(Rows.byClass(data)));
       fit(takesEveryRow() ? new Instances(data) : Rows.usable(data));
     }
   }
@@ -48,9 +51,21 @@ public abstract class Ensemble extends RandomizableIteratedSingleClassifierEnhan
     return onlyAnswer == null ? scores(row) : onlyAnswer.clone();
   }
 
+  @Override
+  public void takeEvent(int value) {
+    told = value;
+  }
+
+  /** A copy of the base learner that knows the event. */
+  protected Classifier learner() throws Exception {
+    Classifier copy = makeCopy(m_Classifier);
+    Event.tell(copy, event);
+    return copy;
+  }
+
   /** A copy of the base learner, given the seed and fitted. */
   protected Classifier member(Instances data, int seed) throws Exception {
-    Classifier member = makeCopy(m_Classifier);
+    Classifier member = learner();
     if (member instanceof Randomizable) {
       ((Randomizable) member).setSeed(seed);
     }

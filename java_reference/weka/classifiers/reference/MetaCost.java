@@ -22,6 +22,7 @@ public class MetaCost extends CostEnsemble {
     CostMatrix costs = costs(data);
     BalancedBagging bag = new BalancedBagging();
     bag.setPlain(true);
+    bag.takeEvent(event);
     bag.setClassifier(m_Classifier);
     bag.setNumIterations(m_NumIterations);
     bag.setSeed(m_Seed);
@@ -30,7 +31,7 @@ public class MetaCost extends CostEnsemble {
     for (Instance row : relabelled) {
       row.setClassValue(Utils.minIndex(costs.expectedCosts(bag.distributionForInstance(row))));
     }
-    model = Rows.fit(makeCopy(m_Classifier), relabelled, m_Seed);
+    model = Rows.fit(learner(), relabelled, m_Seed);
   }
 
   @Override

@@ -14,20 +14,22 @@ import weka.core.WeightedInstancesHandler;
 
 /** Weka's Stacking, with the report's experts and router, and heeding row weights. */
 public class Router extends RandomizableMultipleClassifiersCombiner
-    implements WeightedInstancesHandler, WeightedAttributesHandler {
+    implements WeightedInstancesHandler, WeightedAttributesHandler, Event.Aware {
   private static final long serialVersionUID = 1L;
 
   private Classifier router;
   private int folds = 7;
   private Stacking stacking;
   private double[] onlyAnswer;
+  private int told = Event.UNKNOWN;
 
   /** Weka's wrapper, with our rule for when to resample. */
   private static final class Expert extends WeightedInstancesHandlerWrapper {
     private static final long serialVersionUID = 1L;
 
-    Expert(Classifier learner, int seed) throws Exception {
+    Expert(Classifier learner, int seed, int event) throws Exception {
       m_Classifier = makeCopy(learner);
+      Event.tell(m_Classifier, event);
       m_Seed = seed;
     }
 
@@ -81,15 +83,16 @@ public class Router extends RandomizableMultipleClassifiersCombiner
     if (onlyAnswer != null) {
       return;
     }
+    int event = Event.settle(told, Rows.byRarity(Rows.byClass(data)));
     Classifier[] experts = new Classifier[m_Classifiers.length];
     for (int j = 0; j < experts.length; j++) {
-      experts[j] = new Expert(m_Classifiers[j], m_Seed);
+      experts[j] = new Expert(m_Classifiers[j], m_Seed, event);
     }
     Instances rows = Rows.usable(data);
     stacking = new WeightedStacking();
     stacking.setDoNotCheckCapabilities(true); // or it refuses weights
     stacking.setClassifiers(experts);
-    stacking.setMetaClassifier(new Expert(router, m_Seed));
+    stacking.setMetaClassifier(new Expert(router, m_Seed, event));
     stacking.setNumFolds(Math.min(folds, rows.size()));
     stacking.setSeed(m_Seed);
     stacking.buildClassifier(rows);
@@ -98,6 +101,11 @@ public class Router extends RandomizableMultipleClassifiersCombiner
   @Override
   public double[] distributionForInstance(Instance row) throws Exception {
     return onlyAnswer == null ? stacking.distributionForInstance(row) : onlyAnswer.clone();
+  }
+
+  @Override
+  public void takeEvent(int value) {
+    told = value;
   }
 
   @Override

@@ -23,9 +23,10 @@ final class Layout implements Serializable {
 
   Layout(Instances data) {
     header = data.stringFreeStructure();
+    // A string is sent as its index: it is never learned from, but it may identify a person.
     inputs =
         IntStream.range(0, header.numAttributes())
-            .filter(j -> j != header.classIndex() && isLearned(header.attribute(j)))
+            .filter(j -> j != header.classIndex() && !header.attribute(j).isRelationValued())
             .toArray();
   }
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekabridge.data.dataset import Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Table, usable
-from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import notice
 from wekabridge.support.types import Floats, Ints, Mask
 
@@ -18,8 +17,11 @@ _GAP = 0.9
 #: Less will do for missing values, and for a column that is named like a follow-up time.
 _GAP_OF_MISSING = 0.7
 _GAP_OF_TIMES = 0.5
+#: Or whose values are spread like one: see `_looks_censored`.
+_GAP_OF_CENSORED = 0.6
+_MOST_UNEVEN = 0.25
 _TIME = re.compile(
-    r"^(fu|os)?time$|(time|days?|months?|years?).?(to|until)(?![a-z])|follow.?up|surviv|death"
+    r"^(fu|os|[a-z])?.?time$|(time|days?|months?|years?).?(to|until)(?![a-z])|follow.?up|surviv|death"
     r"|d[eé]lai|d[eé]c[eè]s"
 )
 #: Follow-up times overlap, but only events end early. So it is also enough that half of a class
@@ -29,6 +31,7 @@ _REALLY_RARE = 0.25
 #: With fewer rows of either kind, some range holds them all by chance.
 _LEAST_ROWS = 10
 _MOST_ROWS = 2500
+_SUSPICION = "may give the outcome away"
 
 
 class _Rule(NamedTuple):
@@ -41,25 +44,27 @@ class _Rule(NamedTuple):
 
 
 def notice_leaks(table: Table) -> list[str]:
-    """Give a notice for each column that all but tells the rare class alone, and return them."""
-    classes = Sample.of(table).classes_by_rarity
-    if len(classes) < 2:
-        return []
+    """Give a notice for each column that all but tells the event alone, and return them."""
     known = usable(table.y, table.weights)
-    rare = table.y == classes[0]
+    rare = table.y == table.roles.event
     sides = [np.flatnonzero(known & side) for side in (rare, ~rare)]
     if min(map(len, sides)) < _LEAST_ROWS:
         return []
     prevalence = len(sides[0]) / known.sum()
     rows = np.concatenate([_some(side) for side in sides])
-    event, label = rare[rows], table.header.classes[classes[0]]
+    event, label = rare[rows], table.header.classes[table.roles.event]
+    groups = rows if table.roles.groups is None else table.roles.groups[rows]
     messages = []
     for attribute, cells in zip(table.header.attributes, table.X[rows].T, strict=True):
-        rules = _rules(attribute, cells, event, prevalence)
+        rules = _rules(attribute, cells, event, groups, prevalence)
         if rule := next((rule for rule in rules if _tells(rule, prevalence, len(sides[0]))), None):
             messages.append(_message(attribute.name, label, rule))
             notice(messages[-1])
     return messages
+
+
+def is_leak(message: str) -> bool:
+    return _SUSPICION in message
 
 
 def _some(rows: Ints) -> Ints:
@@ -75,25 +80,45 @@ def _tells(rule: _Rule, prevalence: float, events: int) -> bool:
     return pure or rule.rare - rule.others >= rule.enough
 
 
-def _rules(attribute: Attribute, cells: Floats, event: Mask, prevalence: float) -> Iterator[_Rule]:
+def _rules(
+    attribute: Attribute, cells: Floats, event: Mask, groups: Ints, prevalence: float
+) -> Iterator[_Rule]:
     missing = np.isnan(cells)
     if missing.any():
         yield _Rule("it is missing", *_shares(missing, event), _GAP_OF_MISSING)
         yield _Rule("it has a value", *_shares(~missing, event), _GAP_OF_MISSING)
-    enough = _GAP_OF_TIMES if _TIME.search(attribute.name.lower()) else _GAP
+    enough = _GAP_OF_CENSORED if _looks_censored(attribute, cells, event) else _GAP
+    enough = _GAP_OF_TIMES if _TIME.search(attribute.name.lower()) else enough
     # The first price of a false alarm finds the widest gap, and the second the purest rule.
     for price in (1.0, _PURE / (1 - _PURE) * (1 - prevalence) / prevalence):
         worth = np.where(event, 1 / event.sum(), -price / (~event).sum())
         words, passed = (
-            _best_labels(cells, worth) if attribute.nominal else _best_range(cells, worth)
+            _best_labels(cells, worth, groups) if attribute.nominal else _best_range(cells, worth)
         )
         yield _Rule(words, *_shares(passed, event), enough)
 
 
-def _best_labels(cells: Floats, worth: Floats) -> tuple[str, Mask]:
-    """A row has no say in its own label's worth, or a name for each row would look like a leak."""
+def _looks_censored(attribute: Attribute, cells: Floats, event: Mask) -> bool:
+    """Whether the column is spread like a time to the event or to the end of follow-up.
+
+    People join a study at a steady rate, so the times of those without the event run evenly from
+    zero to its length, and the events come sooner. A measurement is seldom spread like that.
+    """
+    events, others = (np.sort(cells[side & np.isfinite(cells)]) for side in (event, ~event))
+    if attribute.type != "numeric" or min(len(events), len(np.unique(others))) < 3 * _LEAST_ROWS:
+        return False
+    if min(events[0], others[0]) < 0 or np.median(events) > np.median(others) / 2:
+        return False
+    even = np.minimum(others / (np.quantile(others, 0.99) or 1), 1)
+    return bool(np.abs(even - np.linspace(0, 1, len(others))).max() <= _MOST_UNEVEN)
+
+
+def _best_labels(cells: Floats, worth: Floats, groups: Ints) -> tuple[str, Mask]:
+    """A group has no say in its own label's worth, or a name for each would look like a leak."""
     labels = np.nan_to_num(cells + 1).astype(np.intp)
-    return "it has certain values", np.bincount(labels, worth)[labels] - worth > 1e-12
+    _, pairs = np.unique(labels + (labels.max() + 1) * groups.astype(np.intp), return_inverse=True)
+    from_others = np.bincount(labels, worth)[labels] - np.bincount(pairs, worth)[pairs]
+    return "it has certain values", from_others > 1e-12
 
 
 def _best_range(cells: Floats, worth: Floats) -> tuple[str, Mask]:
@@ -115,7 +140,7 @@ def _shares(passed: Mask, event: Mask) -> tuple[float, float]:
 
 def _message(name: str, label: str, rule: _Rule) -> str:
     return (
-        f"the column {name!r} may give the outcome away: {rule.words} in {rule.rare:.0%} of the "
+        f"the column {name!r} {_SUSPICION}: {rule.words} in {rule.rare:.0%} of the "
         f"{label!r} rows and {rule.others:.0%} of the others. Unless it is known before the "
         f"outcome, leave it out with --ignore {shlex.quote(name)}"
     )
