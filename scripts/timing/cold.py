@@ -64,7 +64,8 @@ def start_up() -> Rows:
     yield ["Command", "Time and memory"]
     wekas = _weka(*split_words(COMMITTEE.format(1)), before=["-t", locate("smart"), "-o", "-v"])
     yield ["`wekabridge --help`", str(_median([*_CLI, "--help"]))]
-    yield ["`wekabridge evaluate smart`", str(_median([*_CLI, "evaluate", "smart"]))]
+    command = "evaluate smart --scheme BalancedBagging"
+    yield [f"`wekabridge {command}`", str(_median([*_CLI, *command.split()]))]
     yield ["Weka's command line, the same task", str(_median(wekas))]
 
 
