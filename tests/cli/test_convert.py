@@ -37,5 +37,5 @@ def test_a_keel_column_that_is_no_input_is_pointed_out(cli):
 
 
 def test_a_format_that_we_do_not_write(cli):
-    ran = cli("convert", "smart", "a.xlsx")
+    ran = cli("convert", "smart", "a.dta")
     assert (ran.status, list(Path().iterdir())) == (2, [])

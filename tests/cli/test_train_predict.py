@@ -223,7 +223,7 @@ def test_an_output_that_is_an_input_is_refused(cli, words):
     [
         (["absent.wbm", "new.arff", "--out", "out.csv"], "absent.wbm"),
         (["new.arff", "m.wbm", "--out", "out.csv"], "not a wekabridge model"),
-        (["m.wbm", "new.arff", "--out", "out.xlsx"], "must end in"),
+        (["m.wbm", "new.arff", "--out", "out.dta"], "must end in"),
         (["m.wbm", "new.arff", "--out", "out.csv", "--ignore", "age"], "the model needs it"),
     ],
 )

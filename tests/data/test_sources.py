@@ -64,7 +64,7 @@ def test_refusals(source, options, cause):
         read_data(source, **options)
 
 
-@pytest.mark.parametrize("name", ["d.xlsx", "d", "d.gz"])
+@pytest.mark.parametrize("name", ["d.xls", "d.xlsx.gz", "d", "d.gz"])
 def test_an_unknown_suffix_is_refused(name, tmp_path):
     with pytest.raises(InputError, match="must end in"):
         write_data(read_data("framingham"), tmp_path / name)

@@ -12,7 +12,7 @@ from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import read_data, write_data
-from wekabridge.data.text.writer import write_csv, write_rows
+from wekabridge.data.text.writer import write_rows
 from wekabridge.support.errors import InputError, Notice
 
 PIECES = [*"ab'\"\\,;%{}?=+-@ \t\n\ré白🙂", "NA", "1", "@data", "<null>", "\\n"]
@@ -59,6 +59,10 @@ def one_column(column, values):
     return Dataset((Attribute("row"), column), matrix, np.ones(len(values)))
 
 
+def trimmed(texts):
+    return [text and text.strip() for text in texts]
+
+
 def declared(data):
     return [(c.name, c.type, c.weight, c.nominal and c.values) for c in data.columns]
 
@@ -94,7 +98,8 @@ def test_liac_reads_what_we_write(tmp_path, cells):
 def test_csv_round_trip(name, tmp_path, cells):
     for data in map(random_data, range(80)):
         write_data(data, tmp_path / name)
-        for copy in read_data(tmp_path / name, like=data.columns), read_data(tmp_path / name):
+        inferred = read_data(tmp_path / name)
+        for copy in read_data(tmp_path / name, like=data.columns), inferred:
             assert [c.name for c in copy.columns] == [c.name for c in data.columns]
             assert copy.weights.tolist() == data.weights.tolist()
             for j, column in enumerate(data.columns):
@@ -102,7 +107,8 @@ def test_csv_round_trip(name, tmp_path, cells):
                     texts = {row[j] for row in cells(data)} - {None, "", "?", "NA"}
                     assert all(set(text) <= set("1+-, '\t\r\n") for text in texts)
                 elif not (copy.columns[j] == copy.target and copy.classes and not column.values):
-                    assert [row[j] for row in cells(copy)] == [row[j] for row in cells(data)]
+                    found, given = ([row[j] for row in cells(each)] for each in (copy, data))
+                    assert found == given or (copy is inferred and found == trimmed(given))
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
@@ -147,7 +153,7 @@ def test_formulas_reach_a_spreadsheet_as_text(tmp_path, cells):
     texts = ("=1+1", "+1", "-A1", "@SUM(A1)", " =1", "\tx", "'=1", "-2.5", "'tis")
     data = one_column(Attribute("=name", "string", texts), range(len(texts)))
     data.matrix[:, 0] *= -1.5
-    write_csv(data, tmp_path / "d.csv")
+    write_data(data, tmp_path / "d.csv")
     header, *rows = csv.reader((tmp_path / "d.csv").read_text().splitlines())
     assert header == ["row", "'=name"]
     assert [row[1] for row in rows] == [*(f"'{text}" for text in texts[:-2]), "-2.5", "'tis"]
@@ -158,14 +164,14 @@ def test_formulas_reach_a_spreadsheet_as_text(tmp_path, cells):
 def test_row_weights_make_a_column(tmp_path):
     data = replace(one_column(Attribute("x"), [5, 12345678901234]), weights=np.array([1, 0.5]))
     with pytest.warns(Notice, match="row weights"):
-        write_csv(data, tmp_path / "d.csv")
+        write_data(data, tmp_path / "d.csv")
     assert (tmp_path / "d.csv").read_text() == "{weight},row,x\n1,0,5\n0.5,1,12345678901234\n"
 
 
 def test_a_row_of_missing_cells_is_not_a_blank_line(tmp_path):
     data = one_column(Attribute("x"), [0.5, np.nan, 1.5, 2.5])
     data.matrix[1] = np.nan
-    write_csv(data, tmp_path / "d.csv")
+    write_data(data, tmp_path / "d.csv")
     np.testing.assert_array_equal(read_data(tmp_path / "d.csv").matrix, data.matrix)
 
 

@@ -21,7 +21,7 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
 from wekabridge.learners.base import Learner
 from wekabridge.learners.fitted import Fitted, fit
-from wekabridge.learners.model import Model, Prediction, checked_prediction
+from wekabridge.learners.model import Model, Prediction
 from wekabridge.learners.nested import as_learner
 from wekabridge.schemes import registry
 from wekabridge.storage.files import read_model, write_model
@@ -32,7 +32,7 @@ from wekabridge.support.types import Floats, Ints
 
 
 class Estimator(ClassifierMixin, BaseEstimator, Learner):
-    """X is a Dataset, an array or a DataFrame, whose category and text columns are nominal.
+    """X is a Dataset, an array, or a pandas, polars or Arrow table, which is typed as a file is.
 
     `classes_` is in declared order after fitting a Dataset, and sorted after fitting X and y.
     `event_` is the class that costs and risks are about. `fitted_` holds the header and the model,
@@ -120,9 +120,9 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
 
     def _prediction(self, X: Any, model: Model | None = None) -> Prediction:
         check_is_fitted(self)
-        header, inputs = self.fitted_.header, prediction_inputs(self, X)
+        inputs = prediction_inputs(self, X)
         with parallel.using(self.n_jobs):
-            return checked_prediction(model or self.fitted_.model, header, inputs)
+            return self.fitted_.predict_inputs(inputs, model)
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,18 +1,22 @@
 """Arguments and helpers that several commands share."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.read_options import TYPES
 from wekabridge.data.sources import COHORTS, read_data
+from wekabridge.data.streams import format_suffix
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike, check_output
 from wekabridge.support.quoting import split_words
 
+OUTPUTS = "an .arff, .csv, .tsv, .xlsx or .parquet file"
 _ROLES: dict[str, dict[str, Any]] = {
     "event": {
         "metavar": "LABEL",
@@ -32,6 +36,7 @@ _ROLES: dict[str, dict[str, Any]] = {
         "help": "infer no role: use Weka's folds, and every column that Weka would use",
     },
 }
+_LAYOUT = ("header_row", "sheet", "decimal")
 
 
 def add_data(parser: ArgumentParser, roles: Iterable[str] = tuple(_ROLES), **data: Any) -> None:
@@ -39,9 +44,11 @@ def add_data(parser: ArgumentParser, roles: Iterable[str] = tuple(_ROLES), **dat
 
     Keywords, such as `nargs` and `default`, are for DATA.
     """
-    kinds = f"an ARFF, KEEL or CSV file, or one of {', '.join(COHORTS)}"
+    kinds = "an ARFF, CSV, Excel, Parquet, Stata, SPSS or SAS file"
     default = " (default: %(default)s)" if data.get("default") else ""
-    parser.add_argument("data", metavar="DATA", help=kinds + default, **data)
+    usual = {"metavar": "DATA", "help": f"{kinds}, or one of {', '.join(COHORTS)}{default}"}
+    settings: dict[str, Any] = usual | data
+    parser.add_argument("data", **settings)
     parser.add_argument(
         "--class", dest="class_name", metavar="NAME", help="the class column (default: the last)"
     )
@@ -52,14 +59,45 @@ def add_data(parser: ArgumentParser, roles: Iterable[str] = tuple(_ROLES), **dat
         metavar="NAME",
         help="a column not to learn from; may be repeated",
     )
+    parser.add_argument(
+        "--type",
+        dest="types",
+        action="append",
+        default=[],
+        type=_named_type,
+        metavar="NAME=TYPE",
+        help=f"make a column an input of this type: {', '.join(TYPES)}; may be repeated",
+    )
+    parser.add_argument("--header-row", type=int, metavar="N", help="the line of names; 0 for none")
+    parser.add_argument("--sheet", metavar="NAME", help="the worksheet that holds the table")
+    parser.add_argument("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     for role in roles:
         parser.add_argument(f"--{role.replace('_', '-')}", **_ROLES[role])
 
 
-def data_of(args: Namespace, source: str | None = None) -> Dataset:
+def data_of(
+    args: Namespace, source: str | None = None, like: Sequence[Attribute] | None = None
+) -> Dataset:
     """DATA, or the one of them that is given."""
-    roles = {role: getattr(args, role) for role in _ROLES if role in args}
-    return read_data(source or args.data, args.class_name, args.ignore, **roles)
+    given = {name: getattr(args, name) for name in (*_ROLES, *_LAYOUT) if name in args}
+    path, types = source or args.data, dict(args.types)
+    return read_data(path, args.class_name, args.ignore, like, types=types, **given)
+
+
+def test_data_of(args: Namespace, training: Dataset) -> Dataset:
+    """The file of --test. If it is of DATA's format, it is laid out as DATA is."""
+    alike = format_suffix(args.test) == format_suffix(args.data)
+    layout = {name: getattr(args, name) for name in _LAYOUT if alike}
+    like = [*training.attributes, training.target]
+    types = {name: kind for name, kind in args.types if name in (c.name for c in like)}
+    return read_data(args.test, like=like, types=types, **layout)
+
+
+def _named_type(text: str) -> tuple[str, str]:
+    name, equals, kind = text.rpartition("=")
+    if not equals:
+        raise ArgumentTypeError(f"it takes NAME=TYPE, such as zip=nominal, not {text!r}")
+    return name, kind
 
 
 def add_scheme(parser: ArgumentParser, default: str = "AutoRouter") -> None:

@@ -10,7 +10,7 @@ from wekabridge.support.text import counted
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_data(parser)
-    parser.add_argument("out", metavar="OUT", help="an .arff, .csv or .tsv file, or one with .gz")
+    parser.add_argument("out", metavar="OUT", help=common.OUTPUTS)
 
 
 def run(args: Namespace) -> None:
@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
 
 
 def _notice_lost_roles(data: Dataset, out: str) -> None:
-    """Columns keep their order and types, and neither format can mark one."""
+    """Columns keep their order and types, and no format can mark one."""
     if data.target is not data.columns[-1]:
         notice(f"{out}: the class, {data.target.name!r}, is not last: name it with --class")
     if data.options.event is not None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wekabridge.cli import common
-from wekabridge.data.sources import locate, read_data
+from wekabridge.data.sources import locate
 from wekabridge.evaluation.cross_validation import evaluate
 from wekabridge.evaluation.result import Result
 from wekabridge.schemes.calibrated import with_risks
@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
     learner = parse_scheme(args.scheme)
     with kept_notices() as of_reading:
         data = common.data_of(args)
-        test = read_data(args.test, like=[*data.attributes, data.target]) if args.test else None
+        test = common.test_data_of(args, data) if args.test else None
     folder = None if args.report is None else _report_folder(args)
     # Calibrating a scheme changes none of its scores, so one run serves the page and the text.
     measured = with_risks(learner) if folder else learner

@@ -10,6 +10,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if args.data is None and (args.class_name or args.ignore):
-        raise InputError("--class and --ignore need DATA")
+    if args.data is None and (
+        args.class_name
+        or args.ignore
+        or args.types
+        or args.sheet
+        or args.decimal
+        or args.header_row is not None
+    ):
+        raise InputError("--class, --ignore and the other options for reading need DATA")
     open_explorer(None if args.data is None else common.data_of(args), args.like_weka)

@@ -12,6 +12,7 @@ from wekabridge.support.errors import InputError, SetupError
 from wekabridge.support.version import __version__
 
 COMMANDS = {
+    "inspect": "show a data file or a model, as we understand it",
     "evaluate": "cross-validate a scheme, or test it on a second file",
     "train": "train a model and save it",
     "predict": "add a saved model's decisions, scores and risks to a file",
@@ -21,7 +22,7 @@ COMMANDS = {
     "errors": "find and describe the rows that every model misses",
     "validate": "check the Python schemes against the Java reference",
     "resample": "rebalance a file with a sampler",
-    "convert": "convert a data file to ARFF or CSV",
+    "convert": "convert a data file to ARFF, CSV, Excel or Parquet",
     "schemes": "list the schemes, or one scheme's options",
     "explorer": "open the Weka Explorer with our classifiers ready",
     "install-plugin": "install our classifiers into your own Weka",

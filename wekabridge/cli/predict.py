@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from wekabridge.cli import common
-from wekabridge.data.sources import check_format, locate, read_data, write_data
+from wekabridge.data.sources import check_format, locate, write_data
 from wekabridge.data.table import class_codes
 from wekabridge.reports.scored import scored
 from wekabridge.storage.files import read_model
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Columns and labels match the model's by name. DATA needs no class column."
     parser.add_argument("model", metavar="MODEL", help="from `train`, or saved from the Explorer")
     common.add_data(parser, roles=())
-    parser.add_argument("--out", required=True, metavar="FILE", help="an .arff or .csv file")
+    parser.add_argument("--out", required=True, metavar="FILE", help=common.OUTPUTS)
     parser.add_argument(
         "--prefix", default="", metavar="TEXT", help="put this before the added columns' names"
     )
@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
         raise InputError(f"cannot ignore {needed[0]!r}: the model needs it")
     like = [*header.attributes, header.target]
     with parallel.using(args.jobs):
-        data = scored(fitted, read_data(args.data, args.class_name, args.ignore, like), args.prefix)
+        data = scored(fitted, common.data_of(args, like=like), args.prefix)
     write_data(data, args.out)
     predicted = class_codes(data.matrix[:, data.index(f"{args.prefix}predicted")])
     counts = np.bincount(predicted + 1, minlength=header.n_classes + 1)[1:]

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     common.add_data(parser)
     parser.add_argument("--sampler", required=True, choices=SAMPLERS)
-    parser.add_argument("--out", required=True, metavar="FILE", help="an .arff or .csv file")
+    parser.add_argument("--out", required=True, metavar="FILE", help=common.OUTPUTS)
     parser.add_argument("--ratio", type=float, metavar="R", help="other rows for each event")
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="(default: 1)")
 

@@ -9,7 +9,12 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.groups import find_copies, groups_of
 from wekabridge.data.table import Header, Table, class_codes
 from wekabridge.support.errors import InputError, notice, suggestion
+from wekabridge.support.text import listed
 from wekabridge.support.types import Floats
+
+#: In this many rows, a column of so few labels is bound to hold one that the model knows.
+_MANY_ROWS = 20
+_FEW_LABELS = 12
 
 
 def inputs_like(header: Header, data: Dataset) -> Floats:
@@ -57,8 +62,16 @@ def _column_like(wanted: Attribute, given: Attribute, cells: Floats) -> Floats:
     distinct, inverse = np.unique(cells[present], return_inverse=True)
     labels = list(map(given.text, distinct))
     codes = {label: code for code, label in enumerate(wanted.values)}
+    if len(codes) <= _FEW_LABELS >= len(labels):
+        labels = [wanted.label_like(label) or label for label in labels]
     column = np.full(len(cells), np.nan)
     column[present] = np.array([codes.get(label, np.nan) for label in labels])[inverse]
+    if np.isnan(column).all() and present.sum() >= _MANY_ROWS and len(codes) <= _FEW_LABELS:
+        raise InputError(
+            f"column {wanted.name!r} holds none of the labels that the model knows: it has "
+            f"{listed(labels)}, and the model has {listed(wanted.values)}; rename them, or empty "
+            "the column"
+        )
     if unseen := [label for label in labels if label not in codes]:
         notice(
             f"column {wanted.name!r} has an unseen label, such as {unseen[0]!r}, in "

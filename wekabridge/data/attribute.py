@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 AttributeType = Literal["numeric", "nominal", "date", "string", "relational"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a column's texts were read. A model keeps it, so that new files are read alike.
+
+    `decimal` is the decimal mark, and `thousands` whether digits were grouped. `order` is that of a
+    date's day, month and year, such as "dmy". An empty text means that the cells did not show it.
+    """
+
+    decimal: str = ""
+    thousands: bool = False
+    unit: str = ""
+    order: str = ""
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,7 @@ class Attribute:
     format: str = ""
     weight: float = 1.0
     children: tuple[Attribute, ...] = ()
+    reading: Reading = field(default=Reading(), compare=False, repr=False)
 
     @property
     def nominal(self) -> bool:
@@ -36,6 +51,14 @@ class Attribute:
     def text(self, cell: float) -> str:
         """A cell as a label."""
         return self.values[int(cell)] if self.values else number_label(cell)
+
+    def shown(self, cell: float) -> str:
+        """A cell in a few characters, for people to read."""
+        if self.type == "date" and np.isfinite(cell):
+            return str(np.datetime64(round(cell), "ms").astype("datetime64[D]"))
+        if self.values:
+            return self.values[int(cell)]
+        return f"{cell:.0f}" if 1000 <= abs(cell) < 1e15 else f"{cell:.4g}"
 
     def label_like(self, value: object) -> str | None:
         """The one label that a user means by a value such as 1, "1.0" or "YES"."""

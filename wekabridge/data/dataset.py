@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekabridge.data.attribute import Attribute, number_label
-from wekabridge.data.event import likely_event, stray_classes
+from wekabridge.data.event import could_be_classes, likely_event, stray_classes
 from wekabridge.data.roles import ColumnRoles, RoleOptions
 from wekabridge.support.errors import InputError, suggestion
+from wekabridge.support.text import listed
 from wekabridge.support.types import Floats, Ints, Mask
 
 Role = Literal["input", "class", "identifier", "group", "time", "ignored"]
@@ -150,10 +151,19 @@ class Dataset:
         return names.index(name)
 
     def with_class(self, name: str) -> Dataset:
-        if self.index(name) == self.class_index:
-            return self
-        options = replace(self.options, event=None)
-        return replace(self, class_index=self.index(name), inherited=None)._with_options(options)
+        """The same data with this class column. Codes such as 0 and 1 become labels."""
+        data, j = self, self.index(name)
+        if j != self.class_index:
+            options = replace(self.options, event=None)
+            data = replace(self, class_index=j, inherited=None)._with_options(options)
+        cells = self.matrix[:, j]
+        codes = np.unique(cells[~np.isnan(cells)] if data.target.type == "numeric" else cells[:0])
+        if not len(codes) or not could_be_classes(codes, len(cells)):
+            return data
+        columns, matrix = list(self.columns), self.matrix.copy()
+        columns[j] = replace(data.target, type="nominal", values=tuple(map(number_label, codes)))
+        matrix[:, j] = np.where(np.isnan(cells), np.nan, np.searchsorted(codes, cells))
+        return replace(data, columns=tuple(columns), matrix=matrix)
 
     def with_roles(
         self,
@@ -186,10 +196,9 @@ class Dataset:
         if not self.target.nominal:
             raise InputError(f"the class column {self.target.name!r} has no labels to be the event")
         if (label := self.target.label_like(event)) is None:
-            listed = ", ".join(map(repr, self.classes[:10]))
             raise InputError(
-                f"the event must be a class of {self.target.name!r}, such as {listed}, "
-                f"not {event!r}"
+                f"the event must be a class of {self.target.name!r}, such as "
+                f"{listed(self.classes)}, not {event!r}"
             )
         return label
 

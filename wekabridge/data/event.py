@@ -11,6 +11,7 @@ from wekabridge.support.types import Floats, Ints
 _MOST_STRAY_ROWS = 5
 #: When the smaller of two classes has this share, neither is rare.
 _EVEN_SHARE = 0.4
+_MOST_CLASSES = 50
 _ABSENCE = re.compile(
     r"0|-1?|n|false|(tested.)?neg(ative)?|none|controls?|alive|survived?|censored|healthy|well"
     r"|normal|benign|good|nein|(no|non|not)([\W_].*)?",
@@ -40,3 +41,9 @@ def likely_event(labels: Sequence[str], counts: Ints, weights: Floats) -> int:
         if len(named) == 1:
             return named[0]
     return int(present[shares == shares.min()][-1])
+
+
+def could_be_classes(distinct: Floats, rows: int) -> bool:
+    """Whether a class column with these numbers holds codes, and not a measurement."""
+    recurring = len(distinct) <= min(_MOST_CLASSES, rows / 2)
+    return len(distinct) <= 2 or (recurring and bool((distinct % 1 == 0).all()))

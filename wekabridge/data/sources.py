@@ -1,21 +1,48 @@
-"""Data by path or by bundled name, in whichever format it has."""
+"""Data by path, by bundled name or in memory, in whichever format it has.
+
+A format's library is imported only when a file of that format is met.
+"""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from wekabridge.data.arff.reader import parse_arff
 from wekabridge.data.arff.text import is_arff
 from wekabridge.data.attribute import Attribute
+from wekabridge.data.columns.spelling import WEIGHT_COLUMN
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.streams import format_suffix, read_utf8
-from wekabridge.support.errors import InputError, suggestion
+from wekabridge.support.errors import InputError, notice, suggestion
 from wekabridge.support.files import PathLike
 
 COHORTS = ("smart", "framingham", "indana-synthetic")
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_STATISTICAL = (".dta", ".sav", ".zsav", ".por", ".sas7bdat", ".xpt")
+#: By suffix. Any other file is text.
+_READERS = {
+    **dict.fromkeys(_WORKBOOKS, "formats.workbook.read_workbook"),
+    **dict.fromkeys((".parquet", ".pq"), "formats.columnar.read_parquet"),
+    **dict.fromkeys((".feather", ".arrow", ".ipc"), "formats.columnar.read_feather"),
+    **dict.fromkeys(_STATISTICAL, "formats.statistical.read_statistical"),
+}
+_TEXT_WRITERS = {
+    ".arff": "arff.writer.write_arff",
+    ".csv": "text.writer.write_csv",
+    ".tsv": "text.writer.write_csv",
+}
+_WRITERS = _TEXT_WRITERS | {
+    ".xlsx": "formats.xlsx_writer.write_xlsx",
+    ".parquet": "formats.columnar.write_parquet",
+}
 
 
 def locate(source: PathLike) -> Path:
@@ -32,7 +59,7 @@ def locate(source: PathLike) -> Path:
 
 
 def read_data(
-    source: PathLike,
+    source: Any,
     class_name: str | None = None,
     ignore: Iterable[str] = (),
     like: Sequence[Attribute] | None = None,
@@ -41,35 +68,128 @@ def read_data(
     group: str | None = None,
     time: str | None = None,
     like_weka: bool = False,
+    types: Mapping[str, str] | None = None,
+    header_row: int | None = None,
+    sheet: str | None = None,
+    decimal: Any = None,
 ) -> Dataset:
-    """Read ARFF, KEEL, CSV or TSV, gzipped or not, or a bundled cohort.
+    """Read a file, a bundled cohort, or a pandas, polars or Arrow table.
 
-    `like` is a trained model's columns. CSV columns of the same name take their types, the others
-    are kept as text, and the class column may be absent.
+    The class is the column `class_name`, or else the last, and the columns in `ignore` are not
+    learned from. `event`, `group`, `time` and `like_weka` set the roles.
+
+    `types` maps a column's name to "nominal", "numeric" or "date", and makes it an input.
+    `header_row` is the line of the names (0: none), `sheet` the worksheet, and `decimal` the
+    decimal mark.
+
+    `like` is a trained model's columns. Those of the same name are read as the model's were, the
+    others are kept as they are, and the class column may be absent.
     """
-    path = locate(source)
-    ignore = [ignore] if isinstance(ignore, str) else list(ignore)
-    text = read_utf8(path)
-    declared = format_suffix(path) == ".arff" or is_arff(text)
-    if declared:
-        data = parse_arff(text, path)
-    else:
-        from wekabridge.data.text.reader import parse_csv
-
-        data = parse_csv(text, path, class_name, ignore, like)
+    ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+    model = None if like is None else tuple(like)
+    options = ReadOptions(
+        class_name, ignored, model, types or {}, header_row, sheet, decimal, like_weka
+    )
+    data, ordered = _read(source, options)
     if like is not None:
-        class_name = _class_for_model(data, class_name, ignore, like)
+        class_name = _class_for_model(data, options)
     try:
-        data = (data if class_name is None else data.with_class(class_name)).ignoring(ignore)
-        data = data.with_roles(event=event, group=group, time=time, like_weka=like_weka)
+        data = replace(
+            data, class_index=data.class_index if class_name is None else data.index(class_name)
+        )
+        if like is None and data.target.name not in options.types:
+            data = data.with_class(data.target.name)
+        data = replace(data, options=replace(data.options, inputs=frozenset(options.types)))
+        data = data.ignoring(ignored).with_roles(
+            event=event, group=group, time=time, like_weka=like_weka
+        )
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
-    return data if declared or like is not None else _event_second(data)
+        raise InputError(f"{source}: {error}" if _is_path(source) else str(error)) from None
+    return data if ordered or like is not None else _event_second(data)
+
+
+def as_data(source: Any, like: Sequence[Attribute] | None = None) -> Dataset:
+    """A Dataset as it is, and anything else as `read_data` reads it."""
+    return source if isinstance(source, Dataset) else read_data(source, like=like)
+
+
+def write_data(data: Dataset, path: PathLike) -> None:
+    """Write .arff, .csv, .tsv, .xlsx or .parquet, as the name says; the first three also as .gz.
+
+    Outside ARFF, any row weights make a first column.
+    """
+    from wekabridge.data.cell_text import check_names
+
+    check_format(path)
+    weighted = format_suffix(path) != ".arff" and bool((data.weights != 1).any())
+    if weighted:
+        columns, matrix = (
+            (Attribute(WEIGHT_COLUMN), *data.columns),
+            np.column_stack([data.weights, data.matrix]),
+        )
+        data = Dataset(columns, matrix, np.ones(len(data)))
+    check_names(data.columns)
+    _function(_WRITERS[format_suffix(path)])(data, path)
+    if weighted:
+        notice(f"{path}: the row weights are in the column {WEIGHT_COLUMN}")
+
+
+def check_format(path: PathLike) -> None:
+    """Refuse, before any work, a name that `write_data` would refuse."""
+    packed = Path(path).suffix.lower() == ".gz"
+    if format_suffix(path) not in (_TEXT_WRITERS if packed else _WRITERS):
+        raise InputError(
+            f"cannot write {path}: the name must end in .xlsx or .parquet, or in .arff, .csv or "
+            ".tsv, with or without .gz"
+        )
+
+
+def _is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def _function(name: str) -> Callable[..., Any]:
+    module, _, function = name.rpartition(".")
+    found: Callable[..., Any] = getattr(import_module(f"{__package__}.{module}"), function)
+    return found
+
+
+def _read(source: Any, options: ReadOptions) -> tuple[Dataset, bool]:
+    """The data, and whether the source declares the order of its labels, as ARFF does."""
+    path = locate(source) if _is_path(source) else None
+    suffix, what = (format_suffix(path), str(source)) if path else ("", "a table in memory")
+    text = read_utf8(path) if path and suffix not in _READERS else b""
+    declared = suffix == ".arff" or is_arff(text)
+    if suffix not in _WORKBOOKS:
+        _refuse_options(what, options, "sheet", *["header_row"] * (declared or not text))
+    if path and declared:
+        _refuse_options(what, options, "decimal")
+        data = parse_arff(text, path)
+        if not options.types:
+            return data, True
+    from wekabridge.data.columns.table import retyped, typed_table
+    from wekabridge.data.text.layout import read_text
+
+    if declared:
+        return retyped(data, what, options), True
+    if text:
+        return typed_table(read_text(text, str(path), options), options), False
+    if path:
+        return typed_table(_function(_READERS[suffix])(path, options), options), False
+    from wekabridge.data.formats.frames import read_frame
+
+    return typed_table(read_frame(source), options), False
+
+
+def _refuse_options(what: str, options: ReadOptions, *names: str) -> None:
+    for name in names:
+        if getattr(options, name) is not None:
+            raise InputError(f"--{name.replace('_', '-')} has no meaning for {what}")
 
 
 def _event_second(data: Dataset) -> Dataset:
-    """Where the file does not order two classes, the event's risk is in column 1."""
-    if len(data.classes) != 2 or data.event != data.classes[0]:
+    """Where the source does not order two classes, the event's risk is in column 1."""
+    if not data.target.nominal or len(data.classes) != 2 or data.event != data.classes[0]:
         return data
     columns, j = list(data.columns), data.class_index
     columns[j] = replace(data.target, values=data.target.values[::-1])
@@ -77,30 +197,11 @@ def _event_second(data: Dataset) -> Dataset:
     return replace(data, columns=tuple(columns))
 
 
-def write_data(data: Dataset, path: PathLike) -> None:
-    """Write .arff, .csv or .tsv, as the name says, and gzip it if .gz follows."""
-    from wekabridge.data.arff.writer import write_arff
-    from wekabridge.data.text.writer import write_csv
-
-    check_format(path)
-    (write_arff if format_suffix(path) == ".arff" else write_csv)(data, path)
-
-
-def check_format(path: PathLike) -> None:
-    """Refuse, before any work, a name that `write_data` would refuse."""
-    if format_suffix(path) not in (".arff", ".csv", ".tsv"):
-        raise InputError(
-            f"cannot write {path}: the name must end in .arff, .csv or .tsv, with or without .gz"
-        )
-
-
-def _class_for_model(
-    data: Dataset, class_name: str | None, ignore: list[str], like: Sequence[Attribute]
-) -> str | None:
+def _class_for_model(data: Dataset, options: ReadOptions) -> str | None:
     """A Dataset always has a class column. Where the file has none, its last stands in."""
-    known = [column.name for column in like]
+    known, class_name = list(options.model), options.class_name
     if class_name is not None and class_name not in known:
         return class_name
-    present = [column.name for column in data.columns if column.name not in ignore]
+    present = [column.name for column in data.columns if column.name not in options.ignore]
     wanted = [name for name in (class_name, *known[-1:], *present[-1:]) if name in present]
     return wanted[0] if wanted else None

@@ -1,6 +1,8 @@
 """A data file's bytes, in and out: gzipped or not, and UTF-8 inside the program."""
 
+import codecs
 import gzip
+import logging
 import os
 import zlib
 from collections.abc import Iterable
@@ -10,6 +12,9 @@ from pathlib import Path
 from wekabridge.data import limits
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike, atomic_write
+
+#: With no handler of its own, a library's logger prints to standard error.
+_SILENT = logging.NullHandler()
 
 
 def format_suffix(path: PathLike) -> str:
@@ -23,14 +28,20 @@ def read_utf8(path: PathLike) -> bytes:
         text = _read_bytes(Path(path))
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', '') or error}") from None
-    if not text.isascii():  # which is UTF-8 as it stands, and is spared the import and two copies
+    # Text in UTF-16 is half zeros, and no other text has any.
+    binary = b"\0" in text and not text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not binary and not text.isascii():  # ASCII is spared the import and two copies
         from bs4 import UnicodeDammit
 
+        logging.getLogger("bs4.dammit").addHandler(_SILENT)
         text = (
             UnicodeDammit(text, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
         ).encode()
     if b"\0" in text:
-        raise InputError(f"{path}: this is not a text file; save it as CSV or ARFF")
+        raise InputError(
+            f"{path}: this is not a text file; if it is a workbook, Parquet or another format "
+            "that we read, its name must end as that format's do, such as .xlsx"
+        )
     if not text or text.isspace():
         raise InputError(f"{path}: the file is empty")
     return text
@@ -59,6 +70,5 @@ def _read_bytes(path: Path) -> bytes:
             size = stream.seek(limits.MAX_BYTES + 1) if packed else stream.seek(0, os.SEEK_END)
             stream.seek(0)
             text = stream.read(size if size <= limits.MAX_BYTES else 0)
-    if size > limits.MAX_BYTES:
-        raise InputError(f"{path}: the text is over the limit of {limits.MAX_BYTES:,} bytes")
+    limits.check_bytes(str(path), size)
     return text

@@ -63,7 +63,7 @@ class Table:
         if not target.nominal:
             raise InputError(
                 f"the class column {target.name!r} is {target.type}, and must be nominal: "
-                "choose another with --class (in Python, Dataset.with_class)"
+                "choose another with --class (in Python, class_name)"
             )
         header = Header(tuple(data.attributes), target)
         X, y = data.X, class_codes(data.matrix[:, data.class_index])

@@ -8,6 +8,8 @@ import numpy as np
 
 from wekabridge.data.align import table_like
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.sources import as_data
+from wekabridge.data.summary import Summary
 from wekabridge.data.table import Table
 from wekabridge.evaluation.design import Design
 from wekabridge.evaluation.result import Result
@@ -24,28 +26,30 @@ from wekabridge.support.text import counted
 
 def evaluate(
     model: Any,
-    data: Dataset,
+    data: Any,
     folds: int = 10,
     seed: int = 1,
     *,
-    test: Dataset | None = None,
+    test: Any = None,
     cv: Any = None,
     progress: Callable[[], object] | None = None,
 ) -> Result:
     """Cross-validate or, given `test`, train on `data` and measure on that.
 
-    `model` is one of ours, a scikit-learn classifier or a scheme string, and is left as it is. The
-    folds are Weka's, unless the data has groups, copies or a time. `cv` replaces them with those of
-    a scikit-learn splitter. `progress` is called after each fold.
+    `model` is one of ours, a scikit-learn classifier or a scheme string, and is left as it is.
+    `data` and `test` are Datasets, or anything that `read_data` takes.
+
+    The folds are Weka's, unless the data has groups, copies or a time. `cv` replaces them with
+    those of a scikit-learn splitter. `progress` is called after each fold.
     """
     learner = learner_of(model)
-    if not isinstance(data, Dataset):
-        raise InputError(f"data must be a Dataset, from read_data, not {type(data).__name__}")
     if isinstance(cv, Integral):
         folds, cv = int(cv), None
-    table = Table.of(data)
-    learner.check(table.header)
     with kept_notices() as notices, parallel.using(learner.n_jobs):
+        data = as_data(data)
+        test = None if test is None else as_data(test, like=[*data.attributes, data.target])
+        table = Table.of(data)
+        learner.check(table.header)
         design = Design(folds, seed, split=_given_split(data, table, test, cv))
         (task,) = design.tasks(table, data.relation)
         (result,) = run_or_raise([Job(task, learner)], progress=progress)
@@ -79,6 +83,7 @@ def _test_set(data: Dataset, training: Table, test: Dataset) -> TestSet:
     table, group = table_like(training, test), data.column_roles.group
     if not Sample.of(table).classes_by_rarity:
         raise InputError("no row of the test data has one of the training data's classes")
+    Summary.of(training).notice_far_rows(table.header, table.X)
     both = group is not None and group in (column.name for column in test.columns)
     if both and (shared := _values(data, str(group)) & _values(test, str(group))):
         notice(

@@ -11,6 +11,7 @@ from wekabridge.data.align import inputs_like
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.leaks import notice_leaks
+from wekabridge.data.summary import Summary, notice_empty_rows
 from wekabridge.data.table import Header, Table
 from wekabridge.learners.base import Learner
 from wekabridge.learners.model import Model, Prediction, checked_prediction
@@ -26,10 +27,10 @@ _FEW_ROWS = 10
 class Fitted:
     """A trained model.
 
-    `event` is None where a file does not say which class it was. Rows that come without names, from
-    an array or from Weka, have the columns `layout` if the model takes only some of them. `python`
-    is how it was fitted from arrays, if it was: see `Estimator`. With `risks_in_weka`, Weka is
-    given the risks in place of the scores.
+    `event` and `summary` are None where a file does not hold them. Rows that come without names,
+    from an array or from Weka, have the columns `layout` if the model takes only some of them.
+    `python` is how it was fitted from arrays, if it was: see `Estimator`. With `risks_in_weka`,
+    Weka is given the risks in place of the scores.
     """
 
     scheme: str
@@ -39,16 +40,27 @@ class Fitted:
     event: str | None = None
     layout: tuple[Attribute, ...] | None = None
     risks_in_weka: bool = False
+    summary: Summary | None = None
 
     @property
     def given_columns(self) -> tuple[Attribute, ...]:
         return self.layout or self.header.attributes
 
     def for_rows_of(self, columns: tuple[Attribute, ...]) -> Fitted:
-        return replace(self, layout=None if columns == self.header.attributes else columns)
+        """Of a column that the model does not take, only the name is kept: it may name people."""
+        taken = set(self.header.names)
+        layout = tuple(c if c.name in taken else Attribute(c.name, "string") for c in columns)
+        return replace(self, layout=None if layout == self.header.attributes else layout)
 
     def predict(self, data: Dataset) -> Prediction:
-        return checked_prediction(self.model, self.header, inputs_like(self.header, data))
+        return self.predict_inputs(inputs_like(self.header, data))
+
+    def predict_inputs(self, X: Floats, part: Model | None = None) -> Prediction:
+        """By the model, or one `part` of it. Rows unlike any training row get a notice."""
+        notice_empty_rows(X)
+        if self.summary:
+            self.summary.notice_far_rows(self.header, X)
+        return checked_prediction(part or self.model, self.header, X)
 
     def inputs_of(self, rows: Floats) -> Floats:
         """The model's inputs, from rows of the `given_columns`."""
@@ -69,7 +81,8 @@ def fit(learner: Learner, table: Table, *, find_leaks: bool = False) -> Fitted:
 
 def fit_unchecked(learner: Learner, sample: Sample) -> Fitted:
     header, model = sample.header, learner.train(sample)
-    return Fitted(learner.to_scheme(), header, model, event=header.classes[sample.event])
+    event, summary = header.classes[sample.event], Summary.of(sample.table)
+    return Fitted(learner.to_scheme(), header, model, event=event, summary=summary)
 
 
 def training_sample(table: Table, *, find_leaks: bool = True) -> Sample:

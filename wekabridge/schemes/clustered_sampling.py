@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Model, normalised, section
 from wekabridge.learners.options import Whole, option
@@ -58,7 +57,7 @@ class Clusters(Model):
         for label, counts in zip(header.classes, self.counts.T, strict=True):
             rows.append([f"rows of {label}", *counts])
         for attribute, cells in zip(header.attributes, self.centres.T, strict=True):
-            rows.append([attribute.name, *(cell_text(attribute, cell) for cell in cells)])
+            rows.append([attribute.name, *map(attribute.shown, cells)])
         voting = min(self.nearest, len(self.experts))
         experts = [section(f"Expert {c + 1}", e, header) for c, e in enumerate(self.experts)]
         title = f"{counted(len(self.experts), 'cluster')}, with a vote for the nearest {voting}"
@@ -96,12 +95,6 @@ class ClusteredSampling(Ensemble):
             np.bincount(y[homes == c], minlength=header.n_classes) for c in range(len(centres))
         ]
         return Clusters(space, centres, np.array(counts), bagging.train_many(samples), self.nearest)
-
-
-def cell_text(attribute: Attribute, cell: float) -> str:
-    if attribute.type == "date":
-        return str(np.datetime64(round(cell), "ms").astype("datetime64[D]"))
-    return attribute.values[int(cell)] if attribute.values else f"{cell:.4g}"
 
 
 def _with_borrowed(inside: Any, distances: Floats, y: Ints) -> Ints:

@@ -4,12 +4,14 @@ import io
 import json
 import zipfile
 import zlib
+from dataclasses import asdict
 from datetime import date
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from wekabridge.data.attribute import Attribute
+from wekabridge.data.attribute import Attribute, Reading
+from wekabridge.data.summary import Summary
 from wekabridge.data.table import Header
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import Model
@@ -41,6 +43,7 @@ def to_bytes(fitted: Fitted, *, compress: bool = True, trusted: bool = False) ->
         "event": fitted.event,
         "layout": fitted.layout and [_column(attribute) for attribute in fitted.layout],
         "risks_in_weka": fitted.risks_in_weka,
+        "training": fitted.summary and fitted.summary._asdict(),
         "python": fitted.python,
         "model": writer.node(fitted.model),
     }
@@ -88,11 +91,17 @@ def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
     scheme, python = manifest["scheme"], manifest["python"]
     if not (isinstance(scheme, str) and isinstance(model, Model) and isinstance(python, dict)):
         raise TypeError("a part of the manifest has the wrong type")
-    # Version 1 has none of these three.
-    event, layout = manifest.get("event"), manifest.get("layout")
-    columns = tuple(map(_attribute, layout)) if layout else None
+    # Version 1 has none of the other keys.
+    layout, training = manifest.get("layout"), manifest.get("training")
     return Fitted(
-        scheme, header, model, python, event, columns, bool(manifest.get("risks_in_weka"))
+        scheme,
+        header,
+        model,
+        python,
+        manifest.get("event"),
+        tuple(map(_attribute, layout)) if layout else None,
+        bool(manifest.get("risks_in_weka")),
+        Summary(**training) if training else None,
     )
 
 
@@ -104,11 +113,12 @@ def _label(label: Any) -> str:
 
 
 def _column(attribute: Attribute) -> dict[str, Any]:
-    return {name: value for name, value in vars(attribute).items() if name != "children"}
+    return {name: value for name, value in asdict(attribute).items() if name != "children"}
 
 
 def _attribute(column: dict[str, Any]) -> Attribute:
-    return Attribute(**{**column, "values": tuple(column["values"])})
+    reading = Reading(**column.get("reading", {}))
+    return Attribute(**{**column, "values": tuple(column["values"]), "reading": reading})
 
 
 @cache

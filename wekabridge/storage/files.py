@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 
 from wekabridge.data.attribute import Attribute
+from wekabridge.data.streams import format_suffix
 from wekabridge.data.table import Header
 from wekabridge.jvm.saved import JAVA_MAGIC, open_saved
 from wekabridge.learners.fitted import Fitted
@@ -28,6 +29,15 @@ def read_model(path: PathLike) -> Fitted:
         return _from_weka(content) if content.startswith(JAVA_MAGIC) else from_bytes(content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def is_model(path: PathLike) -> bool:
+    """By its name, or by how it starts. A workbook is a zip too, with other entries."""
+    if format_suffix(path) in (".wbm", ".model"):
+        return True
+    with Path(path).open("rb") as file:
+        start = file.read(64)
+    return start.startswith(JAVA_MAGIC) or (start.startswith(b"PK") and b"manifest.json" in start)
 
 
 def _unpacked(content: bytes) -> bytes:

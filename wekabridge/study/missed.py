@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wekabridge.data.attribute import Attribute
 from wekabridge.sampling.kmeans import k_means
 from wekabridge.sampling.samplers import BARYCENTRES
 from wekabridge.sampling.space import Space
-from wekabridge.schemes.clustered_sampling import cell_text
 from wekabridge.study.cohort import Cohort
 from wekabridge.study.traits import Trait, traits
 from wekabridge.support.types import Floats, Ints, Mask
@@ -79,7 +79,7 @@ def _groups(cohort: Cohort, rows: Ints, others: list[Mask]) -> list[Group]:
     for c, centre in enumerate(centres):
         members = rows[homes == c]
         inside, beside = (np.isin(np.arange(len(table)), r) for r in (members, rows[homes != c]))
-        cells = list(map(cell_text, table.header.attributes, centre))
+        cells = list(map(Attribute.shown, table.header.attributes, centre))
         apart = traits(table, inside, others, _GROUP_LEVEL)[:_MOST_TRAITS]
         profile = [trait for trait in traits(table, inside, [beside], math.inf) if trait.p < _FAINT]
         groups.append(Group(members, cells, apart, profile[:_MOST_TRAITS]))

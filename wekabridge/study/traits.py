@@ -7,7 +7,6 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Table
-from wekabridge.schemes.clustered_sampling import cell_text
 from wekabridge.support.types import Floats, Ints, Mask
 
 
@@ -64,7 +63,7 @@ def _features(attribute: Attribute, cells: Floats) -> Iterator[_Feature]:
     if attribute.nominal or len(values) <= 2:
         for value in values[counts > 1]:
             has = np.where(missing, np.nan, cells == value)
-            yield _Feature(attribute, has, cell_text(attribute, value))
+            yield _Feature(attribute, has, attribute.shown(value))
     else:
         yield _Feature(attribute, cells)
 
@@ -82,7 +81,7 @@ def _trait(feature: _Feature, rows: Mask, others: Sequence[Mask]) -> Trait | Non
         (2 * max(_chance_of_ranks(own, other, side) for other in rest), words)
         for side, words in (("less", "is lower"), ("greater", "is higher"))
     )
-    medians = tuple(cell_text(feature.attribute, float(np.median(s))) for s in sets)
+    medians = tuple(feature.attribute.shown(float(np.median(s))) for s in sets)
     return Trait(name, words, medians, p)
 
 

@@ -36,3 +36,9 @@ def paragraph(text: str, indent: str = "") -> str:
 def notice_text(message: str) -> str:
     """A notice as it stands under a result."""
     return paragraph(f"Notice: {message}.", "  ")
+
+
+def listed(labels: Sequence[str], most: int = 6) -> str:
+    """The first few, in quotes."""
+    more = f" and {len(labels) - most:,} more" if len(labels) > most else ""
+    return ", ".join(repr(label[:40]) for label in labels[:most]) + more

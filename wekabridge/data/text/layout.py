@@ -12,87 +12,98 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from wekabridge.data import limits
-from wekabridge.data.text.header import are_values, count_titles
-from wekabridge.data.text.syntax import NUMBER_LIKE, QUOTE_MARK, unshield
+from wekabridge.data.columns.header import SAMPLE_ROWS, Row, find_names, is_blank
+from wekabridge.data.columns.raw import Decimal, RawTable
+from wekabridge.data.columns.spelling import NUMBER_LIKE, QUOTE_MARK
+from wekabridge.data.read_options import ReadOptions
+from wekabridge.data.text.syntax import unshield
 from wekabridge.support.errors import InputError, notice
 
 _DELIMITERS = "\t;|,"  # a tie goes to the first: commas also come in numbers
-_SAMPLE_ROWS = 200
 _SEP_LINE = re.compile(rb'"?sep=([\t;|,])"?[\t;|,]*(?=[\r\n])', re.I)
 _QUOTED = re.compile(rb'"[^"]*"')
-_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal|totale", re.I)
-#: A row of nothing but these is blank, or a rule.
-_BLANK = " \t\r\n,;-"
+#: Spreadsheets turn to semicolons where the comma is the decimal mark.
+_HOME_MARKS: dict[str, Decimal] = {",": ".", ";": ","}
 _LONGEST_ROW = 1 << 25
-_Row = tuple[int, list[str]]
 
 # The module's own limit, 128 kB a cell, can only be raised for the whole process.
 csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
 
 
-class CsvLayout:
+def read_text(text: bytes, source: str, options: ReadOptions) -> RawTable:
+    layout = _Layout(text, source, options)
+    columns, home = layout.cells().columns, _HOME_MARKS.get(layout.delimiter)
+    return RawTable(source, layout.names, columns, layout.place, home, {}, unshield, laid_out=True)
+
+
+class _Layout:
     """The delimiter, the column names and the place of the rows."""
 
-    def __init__(self, text: bytes, source: str) -> None:
+    def __init__(self, text: bytes, source: str, options: ReadOptions) -> None:
         self.source = source
         declared = _SEP_LINE.match(text)
         self._text = text[declared.end() :] if declared else text
-        self.delimiter = declared[1].decode() if declared else _delimiter(text)
-        sample = list(islice(self._rows(), _SAMPLE_ROWS))
-        if not sample:
+        self._end = max(0, (options.header_row or 0) - 1)
+        self.delimiter = (
+            declared[1].decode() if declared else _delimiter(text[self._after_header() :])
+        )
+        sample = list(islice(self._rows(), SAMPLE_ROWS))
+        if not sample and not options.header_row:
             raise InputError(f"{source}: the file is empty")
-        self._titles = count_titles([cells for _, cells in sample])
-        self._header_line, header = sample[self._titles]
-        self.names = [unshield(name.strip()) for name in header]
-        self._check_names([cells for _, cells in sample[self._titles + 1 :] if cells != header])
-        if self._titles:
-            notice(f"{source}: the column names are on line {self._header_line}, under a title")
+        limits.check_size(source, 0, max((len(cells) for _, cells in sample), default=0))
+        names, self._header_line, self._end = find_names(sample, options, source)
+        self.names = list(map(unshield, names))
+        #: A file that is to be scored loses no row, not even one of empty cells.
+        self._keep_empty = options.like is not None
+        self._check_names([cells for line, cells in sample if line > self._end])
 
     def cells(self) -> pa.Table:
-        """The rows as text, less blank ones and totals. Meaningful quotes become QUOTE_MARK."""
+        """The rows as text, less blank ones. Meaningful quotes become QUOTE_MARK."""
         start = self._after_header()
         limits.check_size(self.source, self._text.count(b"\n", start), len(self.names))
         if self._text.find(b'"', start) >= 0 and self._quotes_have_meaning(start):
             self._mark_quotes(start)
         table = self._split_regular(start)
-        if table is None:
-            table = self._split(self._regularise(), block_size=_LONGEST_ROW)
-        if _ends_with_totals(table):
-            notice(f"{self.source}: the last row holds totals, and is left out")
-            return table[:-1]
-        return table
+        return self._split(self._regularise(), _LONGEST_ROW) if table is None else table
 
-    def line_of(self, row: int) -> int:
+    def place(self, row: int) -> str:
         """The line of the file on which a row of `cells` ends."""
-        return next(islice(self._rows(), self._titles + 1 + row, None))[0]
+        return f"line {next(islice(self._rows(self._keep_empty), row, None))[0]}"
 
-    def _rows(self, strict: bool = False) -> Iterator[_Row]:
-        """The rows that are not blank, each with the line on which it ends."""
+    def _rows(self, keep_empty: bool = False, strict: bool = False) -> Iterator[Row]:
+        """The rows after the header that are not blank, each with the line on which it ends."""
         lines = io.TextIOWrapper(io.BytesIO(self._text), "utf-8", newline="")
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
-        end = 0
+        rest = islice(lines, self._end, None)
+        reader = csv.reader(rest, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
+        end = self._end
         try:
             for cells in reader:
-                end = reader.line_num
-                if "".join(cells).strip(_BLANK):
-                    yield end, cells
+                end = self._end + reader.line_num
+                if self.delimiter == " " and cells[-1:] == [""]:
+                    cells.pop()
+                # In a file of one column, an empty cell is an empty line.
+                if (keep_empty and len(self.names) == 1) or not is_blank(cells, keep_empty):
+                    yield end, cells or [""]
         except csv.Error as error:
             raise InputError(
                 f"{self.source}: line {end + 1}: a quote is left open or is not doubled ({error})"
             ) from None
 
     def _check_names(self, rows: list[list[str]]) -> None:
-        limits.check_size(self.source, 0, len(self.names))
-        where = f"{self.source}: line {self._header_line}"
-        if are_values(self.names, rows):
-            raise InputError(f"{where} holds values; put a row of column names above it")
         for name, count in Counter(filter(None, self.names)).items():
             if count > 1:
-                raise InputError(f"{where}: duplicate column {name!r}")
+                raise InputError(
+                    f"{self.source}: line {self._header_line}: duplicate column {name!r}; rename "
+                    "one or, if the names are elsewhere, use --header-row"
+                )
+        if _start_with_row_names(rows, len(self.names)):
+            notice(f"{self.source}: each row starts with a cell that has no name: its row name")
+            self.names.insert(0, "rownames")
 
     def _after_header(self) -> int:
         ends = re.finditer(rb"\r\n?|\n|\Z", self._text)
-        return next(islice(ends, self._header_line - 1, None)).end()
+        last = next(islice(ends, self._end - 1, None), None) if self._end else None
+        return last.end() if last else len(self._text) * bool(self._end)
 
     def _quotes_have_meaning(self, start: int) -> bool:
         """Not if the program that wrote the file quotes all of its names or all of its cells."""
@@ -109,9 +120,10 @@ class CsvLayout:
     def _split_regular(self, start: int) -> pa.Table | None:
         """The rows straight from Arrow, if it reads them as the csv module would."""
         text = self._text
-        filler = re.escape(f'{_BLANK}"{self.delimiter}'.replace("\n", "")).encode()
+        filler = re.escape(f' \t\r,;"=-{self.delimiter}').encode()
         blank_row = re.compile(rb"\n(?!\Z)[" + filler + rb"]*+(?:\n|\Z)")
-        if blank_row.search(text, start - 1) or re.compile(rb' "(?<=[\n,;|\t ] ")').search(text):
+        padded = rb"[\n ] | \r?$" if self.delimiter == " " else rb' "(?<=[\n,;|\t ] ")'
+        if blank_row.search(text, max(0, start - 1)) or re.compile(padded, re.M).search(text):
             return None
         with suppress(InputError):
             table = self._split(memoryview(text)[start:], block_size=1 << 21)
@@ -126,13 +138,12 @@ class CsvLayout:
         writer = csv.writer(out, delimiter=self.delimiter)
         width = len(self.names)
         named = max(j + 1 for j, name in enumerate(self.names) if name)
-        for line, cells in self._rows(strict=True):
-            if line <= self._header_line:
-                continue
-            if len(cells) < named or any(map(str.strip, cells[width:])):
+        for line, cells in self._rows(self._keep_empty, strict=True):
+            if (len(cells) < named and any(cells)) or any(map(str.strip, cells[width:])):
+                where = f" on line {self._header_line}" if self._header_line else ""
                 raise InputError(
-                    f"{self.source}: line {line} does not fit the {named} column names on line "
-                    f"{self._header_line}: its cells number {len(cells)}"
+                    f"{self.source}: line {line} does not fit the {named} column names{where}: its "
+                    f"cells number {len(cells)}; if the names are elsewhere, use --header-row"
                 )
             writer.writerow(cells[:width] + [""] * (width - len(cells)))
         return out.detach().getvalue()
@@ -156,22 +167,31 @@ class CsvLayout:
 
 def _delimiter(text: bytes) -> str:
     """The one that most of the first lines have the same number of, outside quotes."""
-    lines = _QUOTED.sub(b"", text[: 1 << 20]).decode(errors="ignore").splitlines()[:_SAMPLE_ROWS]
+    lines = _QUOTED.sub(b"x", text[: 1 << 20]).decode(errors="ignore").splitlines()[:SAMPLE_ROWS]
 
     def evenness(delimiter: str) -> int:
         counts = Counter(line.count(delimiter) for line in lines if delimiter in line)
         return max(counts.values(), default=0)
 
-    return max(_DELIMITERS, key=evenness)
+    best = max(_DELIMITERS, key=evenness)
+    filled = [line.split() for line in lines if line.strip()]
+    return " " if evenness(best) < len(filled) - 1 and _are_spaced(filled) else best
 
 
-def _ends_with_totals(table: pa.Table) -> bool:
-    """Whether the last row is a label such as Total, then numbers and empty cells."""
-    if table.num_rows < 2:
+def _are_spaced(rows: list[list[str]]) -> bool:
+    """Whether spaces cut every line into as many cells, some of them numbers in every row."""
+    header, *others = rows
+    widths = {len(cells) for cells in others}
+    if len(widths) != 1 or widths.pop() - len(header) not in (0, 1) or len(header) < 2:
         return False
-    last = [column[-1].as_py().strip(f" {QUOTE_MARK}") for column in table.columns]
-    words = [j for j, text in enumerate(last) if text and not NUMBER_LIKE.fullmatch(text)]
-    if len(words) != 1 or words[0] == len(last) - 1 or not _TOTAL.fullmatch(last[words[0]]):
+    return any(all(map(NUMBER_LIKE.fullmatch, cells)) for cells in zip(*others, strict=True))
+
+
+def _start_with_row_names(rows: list[list[str]], width: int) -> bool:
+    """R's write.table gives the row names no heading. A decimal comma can add a cell too."""
+    if len(rows) < 2 or any(len(cells) != width + 1 for cells in rows):
         return False
-    labels = table.column(words[0])
-    return labels[:-1].index(labels[-1]).as_py() < 0
+    firsts = [cells[0] for cells in rows]
+    numbered = all(map(str.isdigit, firsts))
+    in_order = not numbered or firsts == sorted(firsts, key=int) or len(rows) >= SAMPLE_ROWS / 2
+    return any(cells[-1] for cells in rows) and len(set(firsts)) == len(firsts) and in_order

@@ -1,14 +1,8 @@
-"""What the CSV reader and writer agree on."""
+"""Keeping a spreadsheet from running a cell of CSV as a formula."""
 
 import re
 
-#: Missing in any column, unless in quotes.
-MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"])
-#: The column that holds row weights, named after ARFF's way of writing one.
-WEIGHT_COLUMN = "{weight}"
-#: Stands for each quote around a cell while it is read. A text file cannot hold it.
-QUOTE_MARK = "\0"
-NUMBER_LIKE = re.compile(r"-?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?")
+from wekabridge.data.columns.spelling import NUMBER_LIKE
 
 _FORMULA = re.compile(r"'*(?:\s*[-=+@]|[\t\r])")
 

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 
 from wekabridge.data import cell_text
 from wekabridge.data.attribute import Attribute
+from wekabridge.data.columns.spelling import MISSING, NUMBER_LIKE
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.streams import format_suffix, write_chunks
-from wekabridge.data.text.syntax import MISSING, NUMBER_LIKE, WEIGHT_COLUMN, shield
-from wekabridge.support.errors import notice
+from wekabridge.data.text.syntax import shield
 from wekabridge.support.files import PathLike
 from wekabridge.support.types import Floats
 
@@ -22,15 +22,10 @@ _NEEDS_QUOTES = re.compile(r'[,;|\t"\r\n]|^\s|\s$')
 
 
 def write_csv(data: Dataset, path: PathLike) -> None:
-    """Write every column, with dates in ISO 8601. Row weights, if any, make a first column."""
-    weighted = bool((data.weights != 1).any())
-    columns = [Attribute(WEIGHT_COLUMN)] * weighted + list(data.columns)
-    cell_text.check_names(columns)
+    """Write every column, with dates in ISO 8601."""
     delimiter = _delimiter(path)
-    header = _line([column.name for column in columns], delimiter)
-    write_chunks(path, chain([header], _chunks(data, weighted, delimiter)))
-    if weighted:
-        notice(f"{path}: the row weights are in the column {WEIGHT_COLUMN}")
+    header = _line([column.name for column in data.columns], delimiter)
+    write_chunks(path, chain([header], _chunks(data, delimiter)))
 
 
 def write_rows(path: PathLike, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -42,12 +37,10 @@ def _delimiter(path: PathLike) -> str:
     return "\t" if format_suffix(path) == ".tsv" else ","
 
 
-def _chunks(data: Dataset, weighted: bool, delimiter: str) -> Iterator[memoryview]:
+def _chunks(data: Dataset, delimiter: str) -> Iterator[memoryview]:
     spellers = list(map(_speller, data.columns, data.matrix.T))
     for chunk in cell_text.row_chunks(data):
         texts = [spell(cells) for spell, cells in zip(spellers, chunk.matrix.T.copy(), strict=True)]
-        if weighted:
-            texts.insert(0, cell_text.spell_numbers(chunk.weights))
         lines = pc.binary_join_element_wise(*texts, delimiter, null_handling="replace")
         # A row with nothing in it would be taken for a blank line.
         blank = delimiter * (len(texts) - 1)
