@@ -160,6 +160,11 @@ def test_predict_leaves_out_totals_only_if_they_add_up(predicted, last, count):
     assert len(predicted(FAULTS / "mark_train.csv", "new.csv", "--ignore", "note")[0]) == count
 
 
+def test_a_rare_word_that_recurs_among_a_few_codes_is_a_label(load):
+    texts = ["9", "10", "11"] * 200 + ["other"] * 3
+    assert first_column(load, texts)[0].values == ("9", "10", "11", "other")
+
+
 def test_a_limit_of_detection(evaluated):
     found = evaluated("lod.csv")
     assert found["recall"][1] > 0.95
@@ -245,6 +250,10 @@ NUMBERS = [f"{n / 4}" for n in range(1, 41)]
         (["5.1 mmol/L", "<0.5 mmol/L", "7 mmol/L"], [5.1, 0.25, 7]),
         (["0.5", "≥60", "> 90", "90+", "<=2"], [0.5, 60, 90, 90, 1]),
         (["0.5", "Unknown", "not recorded", "1.5"], [0.5, np.nan, np.nan, 1.5]),
+        (
+            [*(f"{hour}:30" for hour in range(13)), "02:15:00", "NA"],
+            [*(hour + 0.5 for hour in range(13)), 2.25, np.nan],
+        ),
         (["2024-01", "2023-12"], [day("2024-01"), day("2023-12")]),
         (["1/10/24", "1/31/99"], [day("2024-01-10"), day("1999-01-31")]),
         (["Jan-24", "03/2024", "2024Q2"], [day("2024-01"), day("2024-03"), day("2024-04")]),
@@ -265,6 +274,9 @@ def test_values_that_are_not_labels(texts, values, load):
         ["AA", "Aa", "aa"],
         ["1.2.10", "1.3.11"],
         ["10-19", "20-29"],
+        ["1:10", "1:20", "1:40"],
+        ["1", "2", "3", "4", "1OT"],
+        [*map(str, range(98100, 98130)), "98115-4820"],
         [f"{n}{seat}" for n in range(1, 9) for seat in "ABC"],
         [f"UA{n}" for n in range(4700)],
         [*map(str, range(100, 130)), *(f"A/{n} 21171" for n in range(6))],

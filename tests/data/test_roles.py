@@ -264,3 +264,16 @@ def test_hashes_are_equal_just_for_equal_rows():
         assert len(set(row_hashes(X, y))) == len(np.unique(np.column_stack([X, y]), axis=0))
     signed = np.array([[0.0, np.nan], [-0.0, -np.nan]])
     assert len(set(row_hashes(signed, np.zeros(2, dtype=int)))) == 1
+
+
+def test_row_names_are_no_input_even_as_fractions():
+    data = with_column(cohort(), 1960 + np.arange(200) / 4, "rownames")
+    assert roles_of(data)["rownames"] == "identifier"
+
+
+@pytest.mark.parametrize(("name", "count"), [("pid", 7), ("Row", 44), ("subject", 10)])
+def test_a_category_under_the_name_of_an_identifier_stays_an_input(name, count):
+    labels = list("abcdefghij") if name == "subject" else None
+    cells = np.random.default_rng(0).integers(0, count, 1000)
+    data = with_column(cohort((900, 100)), cells, name, *[labels] * bool(labels))
+    assert roles_of(data)[name] == "input"

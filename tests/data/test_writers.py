@@ -150,7 +150,7 @@ def test_a_refused_write_keeps_the_earlier_file(name, tmp_path):
 
 
 def test_formulas_reach_a_spreadsheet_as_text(tmp_path, cells):
-    texts = ("=1+1", "+1", "-A1", "@SUM(A1)", " =1", "\tx", "'=1", "-2.5", "'tis")
+    texts = ("=1+1", "=A1", "=B1", "+1", "-A1", "@SUM(A1)", " =1", "\tx", "'=1", "-2.5", "'tis")
     data = one_column(Attribute("=name", "string", texts), range(len(texts)))
     data.matrix[:, 0] *= -1.5
     write_data(data, tmp_path / "d.csv")

@@ -19,7 +19,7 @@ _PEOPLE = "patient|paciente|subject|sujet|participant|person|individual|responde
 _PEOPLE += "|customer|client|user"
 _HOLDERS = "pat|pt|subj|cust|member|employee|student|donor|borrower|account|policy|record|nhs"
 _HOLDERS += "|encounter|admission|stay|episode"
-_KIN = "child|mother|woman|family|household|hh|animal|player|hadm|icustay|sub|usubj|rand|p|u|e|r"
+_KIN = "child|mother|woman|family|fam|household|hh|animal|player|hadm|icustay|sub|usubj|rand"
 _NUMBER = "no|nr|nbr|num|number|code|key|ref"
 _PERSON_ID = re.compile(
     rf"((unique|study|anon) ?)?(({_PEOPLE}|{_HOLDERS}|{_KIN}) ?)?(id|identifier)"
@@ -29,12 +29,14 @@ _PERSON_ID = re.compile(
 _PERHAPS_PERSON = re.compile(
     rf"(({_NUMBER}) ?)?({_PEOPLE})|({_PEOPLE}|{_HOLDERS}|id) ?({_NUMBER}|name)"
 )
-_ROW_NUMBER = re.compile(rf"row ?(names?|index|id|{_NUMBER})?|unnamed 0|(s|sl|sr|seq|serial) ?no")
+#: In a survey, pid is the party that one identifies with.
+_INITIAL_ID = re.compile(r"[puer] ?id")
+_ROW_NUMBER = re.compile(rf"row ?(names?|index|id|{_NUMBER})|unnamed 0|(s|sl|sr|seq|serial) ?no")
 _CODE = re.compile(
-    r"id .*|.* id|(.* )?(code|zip|zipcode|postcode|uuid|guid)"
+    r"id .*|.* id|[puer]id|(.* )?(code|zip|zipcode|postcode|uuid|guid)"
     r"|(store|shop|site|cent(er|re)|hospital|clinic|school|region|product|item)id"
 )
-_NUMBERED = re.compile(r"(.* )?(no|nr|nbr|number|key|index|idx)|column 1|1")
+_NUMBERED = re.compile(r"(.* )?(no|nr|nbr|number|key|index|idx)|row|column 1|1")
 _MEASUREMENT = re.compile(r"\b(rank|age|dose|score|weight|height|count|amount|income|price)s?\b")
 
 #: An identifier may be repeated or missing in a few rows.
@@ -42,6 +44,8 @@ _NEARLY_ALL = 0.9
 #: Chance would give a measurement half as many ties as neighbours. This many settle it.
 _ENOUGH_NEIGHBOURS = 20
 _MANY_PEOPLE = 10
+#: Words with more rows than this each are sooner categories than the names of people.
+_MOST_VISITS = 50
 #: For a column whose name says nothing to be the group: how many groups, how large on average,
 #: how much alike their classes must be, and how much of the other columns' variance may be left.
 _LEAST_GROUPS = 20
@@ -63,8 +67,7 @@ class Candidate:
         self.cells = cells
         self._first = first
         self._alone = alone
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)|[\W_]+", " ", attribute.name)
-        self._name = spaced.strip().lower()
+        self._name = _words(attribute.name)
 
     @cached_property
     def values(self) -> Floats:
@@ -75,12 +78,12 @@ class Candidate:
     def kind(self) -> Kind:
         """An identifier has a value for each row; a person's, and a code, recur."""
         count, distinct = int(np.count_nonzero(~np.isnan(self.cells))), len(self.values)
+        if _ROW_NUMBER.fullmatch(self._name) and distinct >= max(3, min(count, _LEAST_GROUPS)):
+            return "identifier"
         if distinct < 3 or (self._numeric and not is_whole(self.values)):
             return "other"
         if distinct < count and self._names_a_person():
             return "person"
-        if _ROW_NUMBER.fullmatch(self._name) and (distinct == count or distinct > _LEAST_GROUPS):
-            return "identifier"
         if _CODE.fullmatch(self._name) or _PERSON_ID.fullmatch(self._name):
             unique = distinct == count or distinct > max(count / 2, _MANY_PEOPLE)
             return "identifier" if unique else "code"
@@ -113,9 +116,13 @@ class Candidate:
     def _names_a_person(self) -> bool:
         if _PERSON_ID.fullmatch(self._name):
             return True
+        distinct = len(self.values)
+        if _INITIAL_ID.fullmatch(self._name):
+            return distinct >= _MANY_PEOPLE
         numbered = all(re.search(r"\d", label) for label in self.attribute.values[:_MANY_PEOPLE])
-        least = _MANY_PEOPLE / 2 if numbered else _MANY_PEOPLE
-        return bool(_PERHAPS_PERSON.fullmatch(self._name)) and len(self.values) >= least
+        named = distinct >= max(_MANY_PEOPLE, len(self.cells) / _MOST_VISITS)
+        enough = distinct >= _MANY_PEOPLE / 2 if numbered else named
+        return enough and bool(_PERHAPS_PERSON.fullmatch(self._name))
 
     def _numbers_the_rows(self, count: int) -> bool:
         if not self._numeric:
@@ -145,14 +152,17 @@ class Candidate:
 def candidates(
     columns: Sequence[Attribute], matrix: Floats, skipped: Collection[str]
 ) -> list[Candidate]:
-    """The columns of texts or of whole numbers, less those that are too coarse to identify."""
+    """Row names, and the columns of texts or whole numbers that are fine enough to identify."""
     head = matrix[:_FIRST_ROWS]
     fractional = (np.floor(head) < head).any(axis=0)
     spans = np.fmax.reduce(matrix, initial=-np.inf) - np.fmin.reduce(matrix, initial=np.inf)
+    fine = (~fractional & (spans >= 2)).tolist()
     return [
-        Candidate(columns[j], matrix[:, j], first=j == 0, alone=len(columns) == 2)
-        for j in np.flatnonzero(~fractional & (spans >= 2)).tolist()
-        if columns[j].type not in ("date", "relational") and columns[j].name not in skipped
+        Candidate(column, matrix[:, j], first=j == 0, alone=len(columns) == 2)
+        for j, column in enumerate(columns)
+        if column.name not in skipped
+        if (fine[j] and column.type not in ("date", "relational"))
+        or (j == 0 and _ROW_NUMBER.fullmatch(_words(column.name)))
     ]
 
 
@@ -172,6 +182,10 @@ def likely_group(
 
 def is_whole(numbers: Floats) -> bool:
     return not (np.floor(numbers) < numbers).any()
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)|[\W_]+", " ", name).strip().lower()
 
 
 def _besides(inputs: dict[str, Floats], name: str) -> list[Floats]:

@@ -9,7 +9,13 @@ import pyarrow.compute as pc
 
 from wekabridge.data.attribute import Reading
 from wekabridge.data.columns.cells import FEW_CODES, Cells, bare, matching
-from wekabridge.data.columns.numbers import Measurements, decimal_marks, read_numbers, settle_mark
+from wekabridge.data.columns.numbers import (
+    Measurements,
+    decimal_marks,
+    read_hours,
+    read_numbers,
+    settle_mark,
+)
 from wekabridge.data.columns.raw import Decimal
 from wekabridge.data.identifiers import is_whole
 from wekabridge.support.text import counted
@@ -18,8 +24,9 @@ from wekabridge.support.types import Floats, Mask
 _FIRST_CELLS = 1000
 #: A float would lose these numbers' leading zeros or last digits.
 _PADDED_OR_LONG = r"^(0\d+|\d{16,})$"
-#: As the diagnosis V57 is among 428 and 250.83.
-_CODE = r"^([A-Za-z]{1,3}[-. ]?\d[\w./-]*|\d+[A-Z]\d*)$"
+#: As the diagnosis V57 is among 428 and 250.83, and the ZIP code 98115-4820 among shorter ones.
+_CODE = r"^([A-Za-z]{1,3}[-. ]?\d[\w./-]*|\d+[A-Z]\d*|\d{5}-\d{4})$"
+_WORD = r"^\pL{3}"
 #: Any other single letter that is stuck to a number makes a code, as in the seat 12A.
 _ONE_LETTER_UNITS = frozenset("gmhdsly")
 #: More different units or words than this are not slips among numbers.
@@ -56,7 +63,7 @@ class NumberColumn:
         if self.plain is not None:
             return not (is_whole(self.plain) and matching(cells.spelled, _PADDED_OR_LONG).any())
         values = self._values(self._unit)
-        if self._mixes_units():
+        if self._mixes_units() or (self._hours is not None and cells.present.sum() > FEW_CODES):
             return True
         if not values.any():
             return all(label is None for label in cells.labels)
@@ -65,7 +72,8 @@ class NumberColumn:
     def tell_of_labels(self) -> None:
         """Labels that are mostly numbers may have been meant as numbers."""
         cells = self._cells
-        if 2 * cells.rows(self._readable) < max(1, cells.rows(cells.present)):
+        values = self._values(self._unit)
+        if values.sum() < 2 or 2 * cells.rows(values) < cells.rows(cells.present):
             return
         odd = cells.present & (~self._values("") | self._measurements.limits)
         example = cells.first(odd if odd.any() else matching(cells.texts, _PADDED_OR_LONG))
@@ -85,6 +93,8 @@ class NumberColumn:
         truths = pc.index_in(pc.utf8_lower(cells.texts), pa.array(["false", "true"]))
         if truths.is_valid().filter(cells.present).false_count == 0:
             return Reading(), truths.cast(pa.float64()).to_numpy(zero_copy_only=False)[cells.codes]
+        if self._hours is not None:
+            return Reading(), self._hours[cells.codes]
         reading, each = self._read_each(learned, forced)
         return reading, self._with_limits(each)[cells.codes]
 
@@ -96,6 +106,12 @@ class NumberColumn:
     @cached_property
     def _measurements(self) -> Measurements:
         return Measurements(self._cells.texts)
+
+    @cached_property
+    def _hours(self) -> Floats | None:
+        """Each text's hours, if all are times such as 14:30."""
+        hours = read_hours(self._cells.texts)
+        return None if np.isnan(hours[self._cells.present]).any() else hours
 
     @property
     def _numbers(self) -> Floats:
@@ -120,7 +136,8 @@ class NumberColumn:
     def _unit(self) -> str:
         """The one that half of the values have, or that is the only one and recurs."""
         unit, rows = next(iter(self._units.most_common(1)), ("", 0))
-        sole = len(self._units) == 1 and len(unit) > 1 and rows > 2
+        varied = self._readable.sum() > FEW_CODES  # unlike the quarters 1, 2, 3, 4 and 1OT
+        sole = varied and len(self._units) == 1 and len(unit) > 1 and rows > 2
         return unit if sole or 2 * rows >= max(4, self._cells.rows(self._cells.present)) else ""
 
     def _values(self, unit: str) -> Mask:
@@ -158,7 +175,8 @@ class NumberColumn:
         common = cells.rows(words) > max(2, len(cells) / 50)
         if values.sum() <= FEW_CODES:
             outnumbered = cells.rows(values) < cells.rows(words)
-            if outnumbered or (common and is_whole(self._numbers[values])):
+            recurring = cells.counts[words & matching(cells.texts, _WORD)].max(initial=0) > 2
+            if outnumbered or ((common or recurring) and is_whole(self._numbers[values])):
                 return True
         return bool(common and words.sum() > _FEW_WORDS)
 

@@ -30,6 +30,7 @@ _DECORATED = (
     rf"(?P<space>[{_SPACES}]?)"
     rf"(?P<unit>[\p{{L}}°][\p{{L}}\p{{N}}°/^.]{{0,11}}(?: ?\p{{L}}{{1,6}})?)?$"
 )
+_CLOCK = r"^(?P<hours>\d{1,3}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?$"
 _BELOW = ["<", "<=", "≤"]
 
 
@@ -41,6 +42,13 @@ def read_numbers(texts: pa.Array, decimal: Decimal) -> Floats:
     for old, new in (",", "."), ("\N{MINUS SIGN}", "-"), ("%", "e-2"), ("--", ""), ("+-", "-"):
         numbers = pc.replace_substring(numbers, old, new)
     return np.array(numbers.cast(pa.float64()))
+
+
+def read_hours(texts: pa.Array) -> Floats:
+    """The hours of each text such as 14:30 or 02:55:10, or NaN."""
+    parts = pc.extract_regex(texts, _CLOCK).flatten()
+    hours, minutes, seconds = (np.array(pc.utf8_lpad(p, 1, "0").cast(pa.float64())) for p in parts)
+    return (hours * 3600 + minutes * 60 + seconds) / 3600
 
 
 def decimal_marks(texts: pa.Array) -> set[Decimal]:
