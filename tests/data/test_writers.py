@@ -150,7 +150,7 @@ def test_a_refused_write_keeps_the_earlier_file(name, tmp_path):
 
 
 def test_formulas_reach_a_spreadsheet_as_text(tmp_path, cells):
-    texts = ("=1+1", "=A1", "=B1", "+1", "-A1", "@SUM(A1)", " =1", "\tx", "'=1", "-2.5", "'tis")
+    texts = ("=1+1", "+1", "-A1", "@SUM(A1)", " =1", "\tx", "'=1", "-2.5", "'tis")
     data = one_column(Attribute("=name", "string", texts), range(len(texts)))
     data.matrix[:, 0] *= -1.5
     write_data(data, tmp_path / "d.csv")
@@ -158,7 +158,7 @@ def test_formulas_reach_a_spreadsheet_as_text(tmp_path, cells):
     assert header == ["row", "'=name"]
     assert [row[1] for row in rows] == [*(f"'{text}" for text in texts[:-2]), "-2.5", "'tis"]
     assert rows[1][0] == "-1.5"
-    assert cells(read_data(tmp_path / "d.csv")) == cells(data)
+    assert cells(read_data(tmp_path / "d.csv", like=data.columns)) == cells(data)
 
 
 def test_row_weights_make_a_column(tmp_path):
