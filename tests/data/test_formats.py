@@ -276,6 +276,7 @@ def test_a_damaged_or_mislabelled_file_gets_one_line(name, cli, tmp_path):
     whole, suffix = (tmp_path / name).read_bytes(), name.partition(".")[2]
     for wrong, content in (
         (f"cut.{suffix}", whole[:300]),
+        *[(f"end.{suffix}", whole[:-30])] * (suffix == "xpt" or whole.startswith(b"<stata")),
         (f"empty.{suffix}", b""),
         (f"text.{suffix}", b"x,y\n1,a\n" * 99),
         ("binary.csv", whole),

@@ -165,6 +165,10 @@ def test_a_rare_word_that_recurs_among_a_few_codes_is_a_label(load):
     assert first_column(load, texts)[0].values == ("9", "10", "11", "other")
 
 
+def test_accents_match_in_either_unicode_form(load):
+    assert first_column(load, ["Köln", "Köln", "Ko\u0308ln", "Lyon"])[0].values == ("Köln", "Lyon")
+
+
 def test_a_limit_of_detection(evaluated):
     found = evaluated("lod.csv")
     assert found["recall"][1] > 0.95
@@ -219,6 +223,7 @@ def test_layouts(name, names, said, cli):
         ("50,131.5,no\n60,120,yes\n70,100,no\n", {}),
         ("50 131.5 no\n60 120 yes\n70 100 no\n", {}),
         ("a,b,c\nyears,mmHg,\n50,131.5,no\n60,120,yes\n70,100,no\n", {}),
+        ("a,b,c\nyears,$,\n50,131.5,no\n60,120,yes\n70,100,no\n", {}),
         ("2019,2020,c\n50,131.5,no\n60,120,yes\n70,100,no\n", {}),
         ('say "a,b,c\nd;e;f\n1,2,3\n50,131.5,no\n60,120,yes\n70,100,no\n', {"header_row": 3}),
         ("50,131.5,no\n60,120,yes\n70,100,no", {"header_row": 0}),

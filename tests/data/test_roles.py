@@ -74,7 +74,7 @@ def test_a_name_for_each_row_is_no_input():
 
 @pytest.mark.parametrize("text", [False, True])
 @pytest.mark.parametrize(
-    "name", ["patient_id", "ID", "PatientNo", "subject", "RANDID", "patient_nbr", "dossier"]
+    "name", ["patient_id", "ID", "PatientNo", "subject", "RANDID", "patient_nbr", "nr", "dossier"]
 )
 def test_a_recurring_identifier_is_the_group(name, text):
     for order in (slice(None), np.random.default_rng(0).permutation(720)):

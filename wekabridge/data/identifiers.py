@@ -29,8 +29,8 @@ _PERSON_ID = re.compile(
 _PERHAPS_PERSON = re.compile(
     rf"(({_NUMBER}) ?)?({_PEOPLE})|({_PEOPLE}|{_HOLDERS}|id) ?({_NUMBER}|name)"
 )
-#: In a survey, pid is the party that one identifies with.
-_INITIAL_ID = re.compile(r"[puer] ?id")
+#: These need many values: in a survey, pid is the party that one identifies with.
+_SHORT_ID = re.compile(r"[puer] ?id|nr|nbr")
 _ROW_NUMBER = re.compile(rf"row ?(names?|index|id|{_NUMBER})|unnamed 0|(s|sl|sr|seq|serial) ?no")
 _CODE = re.compile(
     r"id .*|.* id|[puer]id|(.* )?(code|zip|zipcode|postcode|uuid|guid)"
@@ -117,7 +117,7 @@ class Candidate:
         if _PERSON_ID.fullmatch(self._name):
             return True
         distinct = len(self.values)
-        if _INITIAL_ID.fullmatch(self._name):
+        if _SHORT_ID.fullmatch(self._name):
             return distinct >= _MANY_PEOPLE
         numbered = all(re.search(r"\d", label) for label in self.attribute.values[:_MANY_PEOPLE])
         named = distinct >= max(_MANY_PEOPLE, len(self.cells) / _MOST_VISITS)

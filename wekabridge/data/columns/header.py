@@ -95,7 +95,7 @@ def _has_values(cells: list[str]) -> bool:
 
 
 def _is_word(text: str) -> bool:
-    return bool(re.match(r"[^\d<>.,#$€£+-]", text)) and text.lower() not in NO_VALUE
+    return bool(re.match(r"[^\d<>.,#$€£+-]|[$€£]$", text)) and text.lower() not in NO_VALUE
 
 
 def _numeric_columns(rows: list[list[str]], width: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from unicodedata import normalize
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns.cells import Cells
@@ -13,7 +14,7 @@ _NUMBER = re.compile(r"-?\d{1,15}([.,]\d+)?")
 
 
 def read_labels(cells: Cells) -> tuple[Attribute, Floats]:
-    """Labels that differ only in case are one, under its commonest spelling."""
+    """Labels that differ only in case or in Unicode form are one, under its commonest spelling."""
     rows: Counter[str] = Counter()
     for label, count in zip(cells.labels, cells.counts.tolist(), strict=True):
         if label is not None:
@@ -51,6 +52,7 @@ def read_labels_like(cells: Cells, model: Attribute) -> tuple[Attribute, Floats]
 
 def _word(label: str) -> str:
     """The label in lower case, where its case cannot be meant. A code may depend on its case."""
+    label = normalize("NFKC", label)
     lower = label.casefold()
     plain = lower in _SHORT_WORDS or (len(lower) > 2 and not re.search(r"\d", lower))
     return lower if plain else label

@@ -26,6 +26,7 @@ _READERS: dict[str, tuple[str, Callable[..., Any]]] = {
     ".sas7bdat": ("SAS", pyreadstat.read_sas7bdat),
     ".xpt": ("SAS", pyreadstat.read_xport),
 }
+_TRANSPORT_RECORD = 80
 _NO_ANSWER = re.compile(
     r"missing|unknown|refus|declined|do(n.?t| not) know|no (answer|response|data)|inap"
     r"|not (applicable|available|known|asked|stated|recorded|ascertained|done)|^(n/?a|dk)$",
@@ -38,6 +39,7 @@ def read_statistical(path: Path, options: ReadOptions) -> RawTable:
     kind, read = _READERS[format_suffix(path)]
     with reading(str(path), kind):
         limits.check_bytes(str(path), path.stat().st_size)
+        _check_whole(path)
         about = read(path, metadataonly=True, output_format="dict")[1]
         limits.check_size(str(path), about.number_rows or 0, about.number_columns)
         cells, about = read(path, output_format="dict")
@@ -50,6 +52,17 @@ def read_statistical(path: Path, options: ReadOptions) -> RawTable:
             column = column.cast(pa.float32()).cast(pa.string()).cast(pa.float64())
         columns.append(_labelled(column, labels.get(name, {}), f"{path}: column {name!r}"))
     return RawTable(str(path), list(about.column_names), columns)
+
+
+def _check_whole(path: Path) -> None:
+    """The library reads these without their last rows or their value labels if they are cut."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        tagged = file.read(11) == b"<stata_dta>"
+        file.seek(max(0, size - 80))
+        unclosed = tagged and b"</stata_dta>" not in file.read()
+    if unclosed or (format_suffix(path) == ".xpt" and size % _TRANSPORT_RECORD):
+        raise ValueError("its end is cut off")
 
 
 def _catalogued(path: Path, about: Any) -> dict[str, dict[Any, str]]:
