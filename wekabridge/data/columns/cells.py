@@ -67,7 +67,9 @@ class Cells:
                 if mark == ",":
                     cells = pc.replace_substring(pc.replace_substring(cells, ".", "!"), ",", ".")
                 missing = pc.is_in(cells, pa.array(list(MISSING)))
-                numbers = pc.if_else(missing, "nan", cells).cast(pa.float64())
+                if pc.any(missing).as_py():
+                    cells = pc.if_else(missing, "nan", cells)
+                numbers = cells.cast(pa.float64())
             return numbers.to_numpy()
         return None
 

@@ -26,7 +26,8 @@ _FIRST_CELLS = 1000
 _PADDED_OR_LONG = r"^(0\d+|\d{16,})$"
 #: As the diagnosis V57 is among 428 and 250.83, and the ZIP code 98115-4820 among shorter ones.
 _CODE = r"^([A-Za-z]{1,3}[-. ]?\d[\w./-]*|\d+[A-Z]\d*|\d{5}-\d{4})$"
-_WORD = r"^\pL{3}"
+_MAY_BE_NUMBER = r"^[^A-Za-z]*\d"
+_WORD = r"^\D{3}"
 #: Any other single letter that is stuck to a number makes a code, as in the seat 12A.
 _ONE_LETTER_UNITS = frozenset("gmhdsly")
 #: More different units or words than this are not slips among numbers.
@@ -62,16 +63,22 @@ class NumberColumn:
         cells = self._cells
         if self.plain is not None:
             return not (is_whole(self.plain) and matching(cells.spelled, _PADDED_OR_LONG).any())
+        if not cells.present.any():
+            return all(label is None for label in cells.labels)
+        if not matching(cells.texts, _MAY_BE_NUMBER).any():
+            return False
         values = self._values(self._unit)
-        if self._mixes_units() or (self._hours is not None and cells.present.sum() > FEW_CODES):
+        if self._mixes_units() or (cells.present.sum() > FEW_CODES and self._hours is not None):
             return True
         if not values.any():
-            return all(label is None for label in cells.labels)
+            return False
         return not self._are_labels(values) and not self._among_labels(values)
 
     def tell_of_labels(self) -> None:
         """Labels that are mostly numbers may have been meant as numbers."""
         cells = self._cells
+        if not matching(cells.texts, _MAY_BE_NUMBER).any():
+            return
         values = self._values(self._unit)
         if values.sum() < 2 or 2 * cells.rows(values) < cells.rows(cells.present):
             return

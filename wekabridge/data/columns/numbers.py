@@ -1,6 +1,6 @@
 """Numbers as people write them: decimal commas, thousands, currency, units and limits."""
 
-from collections.abc import Iterable
+import re
 from functools import cached_property
 
 import numpy as np
@@ -30,7 +30,11 @@ _DECORATED = (
     rf"(?P<space>[{_SPACES}]?)"
     rf"(?P<unit>[\p{{L}}°][\p{{L}}\p{{N}}°/^.]{{0,11}}(?: ?\p{{L}}{{1,6}})?)?$"
 )
+#: The pattern above takes 30 ms to compile, which most columns can be spared.
+_MAY_BE_DECORATED = r"^[^A-Za-z]*\d.*[^\d.,]|^[<>≤≥]"
+_PARTS = pa.struct(dict.fromkeys(["bound", "number", "plus", "space", "unit"], pa.string()))
 _CLOCK = r"^(?P<hours>\d{1,3}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?$"
+_PLURAL = re.compile(r"^([^\W\d]{2,})s\.?$")
 _BELOW = ["<", "<=", "≤"]
 
 
@@ -60,12 +64,6 @@ def decimal_marks(texts: pa.Array) -> set[Decimal]:
     return {mark for mark, count in counts.items() if count == max(counts.values())}
 
 
-def mark_of_file(columns: Iterable[set[Decimal]]) -> Decimal | None:
-    """The mark that the columns which leave no doubt agree on."""
-    certain = {mark for marks in columns if len(marks) == 1 for mark in marks}
-    return certain.pop() if len(certain) == 1 else None
-
-
 def settle_mark(
     as_fraction: Decimal | None, home: Decimal | None, usual: Decimal | None, learned: Reading
 ) -> str:
@@ -88,8 +86,15 @@ class Measurements:
     """Texts such as 12, "50 kg", "<0.01" and "90+", each split into its number and the rest."""
 
     def __init__(self, texts: pa.Array) -> None:
-        plain = pc.or_(*(pc.match_substring_regex(texts, g) for g in _GRAMMARS.values()))
-        self._parts = pc.extract_regex(pc.if_else(plain, "", texts), _DECORATED)
+        decorated = pc.match_substring_regex(texts, _MAY_BE_DECORATED)
+        if decorated.true_count:
+            plain = pc.or_(*(pc.match_substring_regex(texts, g) for g in _GRAMMARS.values()))
+            decorated = pc.and_not(decorated, plain)
+        self._parts = (
+            pc.extract_regex(pc.if_else(decorated, texts, ""), _DECORATED)
+            if decorated.true_count
+            else pa.nulls(len(texts), _PARTS)
+        )
         #: The number alone, where the text has more.
         self.bare = pc.coalesce(pc.struct_field(self._parts, "number"), texts)
 
@@ -101,8 +106,9 @@ class Measurements:
     @cached_property
     def units(self) -> NDArray[np.object_]:
         """In lower case and singular; "" for none."""
-        lower = pc.utf8_lower(self._part("unit"))
-        return np.array(pc.replace_substring_regex(lower, r"^(\p{L}{2,})s\.?$", r"\1"), object)
+        units = pc.utf8_lower(self._part("unit")).dictionary_encode()
+        singular = [_PLURAL.sub(r"\1", unit) for unit in units.dictionary.to_pylist()]
+        return np.array(singular, object).take(units.indices.to_numpy())
 
     @property
     def worded(self) -> Mask:

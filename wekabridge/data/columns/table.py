@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,14 +14,15 @@ from wekabridge.data import limits
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns.cells import Cells, as_arrow, bare
 from wekabridge.data.columns.column import Column, Typed
-from wekabridge.data.columns.numbers import mark_of_file, read_numbers
-from wekabridge.data.columns.raw import RawTable
+from wekabridge.data.columns.numbers import read_numbers
+from wekabridge.data.columns.raw import Decimal, RawTable
 from wekabridge.data.columns.spelling import NUMBER_LIKE, WEIGHT_COLUMN
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.read_options import ReadOptions
 from wekabridge.support.errors import InputError, notice, suggestion
 from wekabridge.support.types import Floats
 
+_MARKS: tuple[Decimal, Decimal] = (".", ",")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal|totale", re.I)
 
 
@@ -41,12 +44,17 @@ def typed_table(raw: RawTable, options: ReadOptions) -> Dataset:
                 f"{raw.source}: there is no column {name!r}{suggestion(name, columns)}"
             )
     class_name = (options.class_name or list(columns)[-1]) if options.has_class else None
-    usual = mark_of_file(c.marks() for c in columns.values() if _is_evidence(c, options))
+    usual = _usual_mark(columns.values(), options)
     attributes, matrix = [], np.empty((rows, len(columns)))
-    for j, name in enumerate(list(columns)):
-        columns[name].written.usual_mark = usual
-        attribute, matrix[:, j] = _typed(columns.pop(name), name == class_name, options)
-        attributes.append(attribute)
+    with ThreadPoolExecutor(1) as writer:  # storing a column takes as long as typing the next
+        stored = []
+        for j, name in enumerate(list(columns)):
+            columns[name].written.usual_mark = usual
+            attribute, cells = _typed(columns.pop(name), name == class_name, options)
+            attributes.append(attribute)
+            stored.append(writer.submit(np.copyto, matrix[:, j], cells))
+    for column in stored:
+        column.result()
     pa.default_memory_pool().release_unused()
     relation = Path(Path(raw.source).name.removesuffix(".gz")).stem
     return Dataset(tuple(attributes), matrix, weights, relation=relation)
@@ -74,16 +82,19 @@ def _typed(column: Column, is_class: bool, options: ReadOptions) -> Typed:
     return column.as_class() if is_class else column.as_input(every_text=options.like_weka)
 
 
-def _is_evidence(column: Column, options: ReadOptions) -> bool:
-    """Only columns that will be read as numbers say what the file's decimal mark is."""
-    name = column.name
-    if name in options.ignore:
-        return False
-    if options.like is not None:
-        return name in options.model and options.model[name].type == "numeric"
-    return options.types.get(name, "") == "numeric" or (
-        name not in options.types and len(column.marks()) == 1 and column.kind == "numeric"
-    )
+def _usual_mark(columns: Collection[Column], options: ReadOptions) -> Decimal | None:
+    """The decimal mark that the numeric columns which leave no doubt agree on."""
+
+    def shows(column: Column, mark: Decimal) -> bool:
+        name = column.name
+        if name in options.ignore or column.marks() != {mark}:
+            return False
+        if options.like is not None:
+            return name in options.model and options.model[name].type == "numeric"
+        return (options.types.get(name) or column.kind) == "numeric"
+
+    point, comma = (any(shows(column, mark) for column in columns) for mark in _MARKS)
+    return None if point == comma else _MARKS[comma]
 
 
 def _columns(raw: RawTable, options: ReadOptions) -> dict[str, Column]:
@@ -125,5 +136,5 @@ def _ends_with_totals(raw: RawTable, must_add_up: bool) -> bool:
 
 def _adds_up(cells: pa.ChunkedArray) -> bool:
     texts = bare(cells.cast(pa.string()).fill_null("").combine_chunks())
-    readings = (read_numbers(texts, mark) for mark in (".", ","))
+    readings = (read_numbers(texts, mark) for mark in _MARKS)
     return any(n[-1] != 0 and np.isclose(n[-1], np.nansum(n[:-1])) for n in readings)

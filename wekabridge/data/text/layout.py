@@ -60,10 +60,11 @@ class _Layout:
     def cells(self) -> pa.Table:
         """The rows as text, less blank ones. Meaningful quotes become QUOTE_MARK."""
         start = self._after_header()
-        limits.check_size(self.source, self._text.count(b"\n", start), len(self.names))
+        lines = self._text.count(b"\n", start) + (not self._text.endswith(b"\n"))
+        limits.check_size(self.source, lines, len(self.names))
         if self._text.find(b'"', start) >= 0 and self._quotes_have_meaning(start):
             self._mark_quotes(start)
-        table = self._split_regular(start)
+        table = self._split_regular(start, lines)
         return self._split(self._regularise(), _LONGEST_ROW) if table is None else table
 
     def place(self, row: int) -> str:
@@ -117,7 +118,7 @@ class _Layout:
         body = re.sub(quoted, b'"' + mark + rb"\1" + mark + b'"', self._text[start:])
         self._text = self._text[:start] + body
 
-    def _split_regular(self, start: int) -> pa.Table | None:
+    def _split_regular(self, start: int, lines: int) -> pa.Table | None:
         """The rows straight from Arrow, if it reads them as the csv module would."""
         text = self._text
         filler = re.escape(f' \t\r,;"=-{self.delimiter}').encode()
@@ -128,7 +129,7 @@ class _Layout:
         with suppress(InputError):
             table = self._split(memoryview(text)[start:], block_size=1 << 21)
             # Arrow lets an unclosed quote swallow the lines after it.
-            if table.num_rows == text.count(b"\n", start) + (not text.endswith(b"\n")):
+            if table.num_rows == lines:
                 return table
         return None
 
