@@ -96,7 +96,7 @@ def test_bad_last_row(row, cause, load):
     [
         (b"", "empty"),
         (b"PK\3\4\0\0", "not a text file"),
-        (gzip.compress(HEADER.encode())[:-9], "cannot read"),
+        (gzip.compress(HEADER.encode(), mtime=0)[:-9], "cannot read"),
         ("@data\n1\n", "line 1: keyword @relation expected"),
         ("@relation r\n@data\n", "no attributes"),
         ("@relation r\n@attribute x text\n@data\n", "line 2: .*'text'"),
