@@ -20,7 +20,8 @@ def is_frame(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and all(isinstance(row, Mapping) for row in value)
     tables = nw.dependencies.is_into_dataframe(value) or nw.dependencies.is_polars_lazyframe(value)
-    return tables or isinstance(value, Mapping | pa.RecordBatch)
+    named = isinstance(value, Mapping) and not hasattr(value, "toarray")  # unlike a sparse matrix
+    return tables or named or isinstance(value, pa.RecordBatch)
 
 
 def is_series(value: Any) -> bool:
