@@ -21,8 +21,9 @@ from wekabridge.schemes.calibrated import with_risks
 from wekabridge.schemes.registry import SCHEMES, parse_scheme
 
 COHORTS = ("smart", "framingham")
-#: Calibrated is what wraps the others.
-EVERY_SCHEME = (*(scheme.name for scheme in SCHEMES if scheme.name != "Calibrated"), "J48", "SMO")
+#: Calibrated is what wraps the others, and Cutoff has the risks of its learner.
+_WRAPPERS = ("Calibrated", "Cutoff")
+EVERY_SCHEME = (*(scheme.name for scheme in SCHEMES if scheme.name not in _WRAPPERS), "J48", "SMO")
 TOLERANCE = 0.1
 
 

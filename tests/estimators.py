@@ -18,6 +18,7 @@ def small_ensembles(learner=None):
         wb.CSB(learner, 3),
         wb.Resampled(learner),
         wb.Calibrated(wb.BalancedBagging(learner, 3), folds=3),
+        wb.Cutoff(learner, recall=0.8, folds=3),
     ]
 
 

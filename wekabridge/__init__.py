@@ -16,13 +16,14 @@ _MODULES = {
     "data.sources": "read_data write_data",
     "support.errors": "InputError Notice SetupError",
     "api.estimators": (
-        "AdaCost AutoRouter BalancedBagging CSB Calibrated ClusteredSampling J48 MarginBoost "
-        "MetaCost MinimumRisk Resampled Router SMO ScikitLearner WekaClassifier "
+        "AdaCost AutoRouter BalancedBagging CSB Calibrated ClusteredSampling Cutoff J48 "
+        "MarginBoost MetaCost MinimumRisk Resampled Router SMO ScikitLearner WekaClassifier "
         "from_scheme to_scheme save_model load_model"
     ),
     "evaluation.cross_validation": "evaluate",
     "evaluation.result": "Result",
     "learners.memo": "shared_fits",
+    "api.outside": "assess recalibrate",
     "api.weka": "to_weka",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

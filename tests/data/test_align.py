@@ -23,7 +23,9 @@ def test_columns_and_labels_match_by_name():
         flipped = replace(column, values=column.values[::-1])
         data = with_column(data, j, flipped, len(column.values) - 1 - data.matrix[:, j])
     aligned = table_like(
-        table, replace(data, columns=data.columns[::-1], matrix=data.matrix[:, ::-1])
+        table.header,
+        table.roles,
+        replace(data, columns=data.columns[::-1], matrix=data.matrix[:, ::-1]),
     )
     np.testing.assert_array_equal(aligned.X, table.X)
     np.testing.assert_array_equal(aligned.y, table.y)

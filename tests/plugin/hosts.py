@@ -32,6 +32,7 @@ SMALL = {
     "CSB": "CSB -I 3 -variant 1 -S 5 -W J48",
     "Resampled": "Resampled -sampler smote -ratio 2",
     "Calibrated": "Calibrated -X 2 -W BalancedBagging -- -I 2",
+    "Cutoff": "Cutoff -recall 0.8 -X 2 -W J48",
     "AutoRouter": "AutoRouter",
     "ScikitLearner": 'ScikitLearner -estimator LogisticRegression -params "C=0.5, tol=0.001"',
 }

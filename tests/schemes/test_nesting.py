@@ -30,6 +30,7 @@ WITH_COSTS = {
 WITH_FOLDS = {
     "Router": "-X 3 -B NaiveBayes -M Calibrated",
     "Calibrated": "-X 3 -W NaiveBayes",
+    "Cutoff": "-X 3 -W NaiveBayes",
     "Resampled": "-sampler barycentres -W NaiveBayes",
     "AutoRouter": "",
 }

@@ -19,7 +19,8 @@ from wekabridge.storage.archive import FORMAT_VERSION
 
 STORED = Path(__file__).parent / "stored"
 CURRENT = STORED / f"version-{FORMAT_VERSION}"
-WANTED = [CURRENT / f"{scheme.name}.wbm" for scheme in SCHEMES] + [CURRENT / "Router.model"]
+WANTED = [CURRENT / f"{scheme.name}.wbm" for scheme in SCHEMES]
+WANTED += [CURRENT / "Router.model", CURRENT / "Calibrated-recalibrated.wbm"]
 FILES = sorted({*WANTED, *STORED.glob("*/*.wbm"), *STORED.glob("*/*.model")})
 
 
@@ -29,7 +30,9 @@ def store(path):
     if not rows.exists():
         wb.write_arff(cohort((24, 12, 10), gaps=0.05, shift=3), rows)
     data = wb.read_arff(rows)
-    model = wb.from_scheme(SMALL[path.stem]).fit(data)
+    name, _, recalibrated = path.stem.partition("-")
+    model = wb.from_scheme(SMALL[name]).fit(data)
+    model = wb.recalibrate(model, data) if recalibrated else model
     if path.suffix == ".wbm":
         wb.save_model(model, path)
     else:
@@ -50,7 +53,8 @@ def test_a_stored_model_still_predicts(path):
         store(path)
         pytest.fail(f"{path.name} is new: commit it")
     model = wb.load_model(path)
-    assert type(model).__name__ == path.stem and str(model).startswith(path.stem)
+    name = path.stem.partition("-")[0]
+    assert type(model).__name__ == name and str(model).startswith(name)
     prediction = model.fitted_.predict(wb.read_arff(STORED / "rows.arff"))._asdict()
     for name, expected in json.loads(Path(f"{path}.json").read_text()).items():
         np.testing.assert_allclose(prediction[name], expected, atol=1e-5)

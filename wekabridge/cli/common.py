@@ -16,6 +16,7 @@ from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike, check_output
 from wekabridge.support.quoting import split_words
 
+DEFAULT_SCHEME = "AutoRouter"
 OUTPUTS = "an .arff, .csv, .tsv, .xlsx or .parquet file"
 _ROLES: dict[str, dict[str, Any]] = {
     "event": {
@@ -100,12 +101,12 @@ def _named_type(text: str) -> tuple[str, str]:
     return name, kind
 
 
-def add_scheme(parser: ArgumentParser, default: str = "AutoRouter") -> None:
+def add_scheme(parser: ArgumentParser, default: str = DEFAULT_SCHEME) -> None:
     parser.add_argument(
         "--scheme",
         default=default,
         metavar="S",
-        help="a scheme string; see `wekabridge schemes` (default: %(default)s)",
+        help=f"a scheme string; see `wekabridge schemes` (default: {default})",
     )
 
 

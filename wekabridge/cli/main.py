@@ -13,9 +13,10 @@ from wekabridge.support.version import __version__
 
 COMMANDS = {
     "inspect": "show a data file or a model, as we understand it",
-    "evaluate": "cross-validate a scheme, or test it on a second file",
+    "evaluate": "cross-validate a scheme, or test it or a saved model on another file",
     "train": "train a model and save it",
     "predict": "add a saved model's decisions, scores and risks to a file",
+    "recalibrate": "refit a saved model's risks to another population",
     "compare": "compare schemes on the same folds, over one or many files",
     "sweep": "try a scheme over a grid of option values",
     "reproduce": "rerun the report's whole study",

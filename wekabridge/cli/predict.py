@@ -3,12 +3,11 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from wekabridge.cli import common
+from wekabridge.cli.saved_model import model_and_data
 from wekabridge.data.sources import check_format, locate, write_data
 from wekabridge.data.table import class_codes
 from wekabridge.reports.scored import scored
-from wekabridge.storage.files import read_model
 from wekabridge.support import parallel
-from wekabridge.support.errors import InputError
 from wekabridge.support.files import check_output
 from wekabridge.support.text import counted, grid
 
@@ -27,13 +26,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     check_output(args.out, [args.model, locate(args.data)])
     check_format(args.out)
-    fitted = read_model(args.model)
+    fitted, data = model_and_data(args, with_outcomes=False)
     header = fitted.header
-    if needed := [name for name in args.ignore if name in header.names]:
-        raise InputError(f"cannot ignore {needed[0]!r}: the model needs it")
-    like = [*header.attributes, header.target]
     with parallel.using(args.jobs):
-        data = scored(fitted, common.data_of(args, like=like), args.prefix)
+        data = scored(fitted, data, args.prefix)
     write_data(data, args.out)
     predicted = class_codes(data.matrix[:, data.index(f"{args.prefix}predicted")])
     counts = np.bincount(predicted + 1, minlength=header.n_classes + 1)[1:]

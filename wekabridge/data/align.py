@@ -7,7 +7,8 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.groups import find_copies, groups_of
-from wekabridge.data.table import Header, Table, class_codes
+from wekabridge.data.roles import Roles
+from wekabridge.data.table import Header, Table, class_codes, usable
 from wekabridge.support.errors import InputError, notice, suggestion
 from wekabridge.support.text import listed
 from wekabridge.support.types import Floats
@@ -26,11 +27,12 @@ def inputs_like(header: Header, data: Dataset) -> Floats:
     return X
 
 
-def table_like(training: Table, data: Dataset) -> Table:
+def table_like(header: Header, roles: Roles, data: Dataset) -> Table:
     """A test set: `inputs_like`, with the class, and with the roles of the training data."""
-    header, roles = training.header, training.roles
     (position,) = _positions(data, (header.target,))
     y = class_codes(_column_like(header.target, data.columns[position], data.matrix[:, position]))
+    if not usable(y, data.weights).any():
+        raise InputError("no row of the test data has one of the training data's classes")
     X, groups = inputs_like(header, data), None
     if any(column.name == roles.group for column in data.columns):
         groups = groups_of(data.matrix[:, data.index(str(roles.group))])

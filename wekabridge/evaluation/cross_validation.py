@@ -16,7 +16,6 @@ from wekabridge.evaluation.result import Result
 from wekabridge.evaluation.runner import Job, run_or_raise
 from wekabridge.learners.base import Learner
 from wekabridge.learners.nested import as_learner
-from wekabridge.learners.sample import Sample
 from wekabridge.sampling.splits import ScikitSplit, Split, TestSet
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support import parallel
@@ -80,9 +79,7 @@ def _given_split(data: Dataset, table: Table, test: Dataset | None, cv: Any) -> 
 
 
 def _test_set(data: Dataset, training: Table, test: Dataset) -> TestSet:
-    table, group = table_like(training, test), data.column_roles.group
-    if not Sample.of(table).classes_by_rarity:
-        raise InputError("no row of the test data has one of the training data's classes")
+    table, group = table_like(training.header, training.roles, test), data.column_roles.group
     Summary.of(training).notice_far_rows(table.header, table.X)
     both = group is not None and group in (column.name for column in test.columns)
     if both and (shared := _values(data, str(group)) & _values(test, str(group))):

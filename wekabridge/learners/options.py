@@ -85,6 +85,15 @@ class Number(Kind):
         return repr(float(value)).removesuffix(".0")
 
 
+class Share(Number):
+    def __init__(self) -> None:
+        super().__init__()
+        self.allowed = "a share above 0 and below 1"
+
+    def accepts(self, value: Any) -> bool:
+        return super().accepts(value) and value < 1
+
+
 class Choice(Kind):
     def __init__(self, *choices: str | int) -> None:
         self.choices = choices

@@ -46,7 +46,7 @@ def write_report(result: Result, folder: Path) -> None:
         folder / PAGE,
         __package__,
         "risk.html",
-        f"Predicting {result.event} in {result.data}",
+        f"Predicting {result.header.target.name} = {result.event} in {result.data}",
         result=result,
         summary=summary,
         measures=[[measure.title, result.shown(measure)] for measure in result.measures],

@@ -1,5 +1,6 @@
 """From scores to risks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -62,6 +63,22 @@ class WithRisks(Wrapping):
 
 
 @dataclass(eq=False, repr=False)
+class Recalibrated(WithRisks):
+    """The same map, from the risks of a model that has them."""
+
+    kind = "recalibrated"
+
+    def predict(self, header: Header, X: Floats) -> Prediction:
+        scores, risks = self.model.predict(header, X)
+        assert risks is not None
+        return Prediction(scores, self._risks(risks))
+
+    def describe(self, header: Header) -> str:
+        title = f"Its risks are refitted to other rows, with a slope of {self.slope:.3f}"
+        return section(title, self.model, header)
+
+
+@dataclass(eq=False, repr=False)
 class Calibrated(Ensemble):
     """Adds risks to a classifier: a monotone map from its out-of-fold scores to probabilities.
 
@@ -89,19 +106,25 @@ class Calibrated(Ensemble):
         held_out, seen = zip(*pmap(partial(_fold_scores, learner, sample), folds), strict=True)
         scores = pooled(sample, folds, list(held_out))
         known = usable(sample.y, sample.w) & ~np.isnan(scores[:, 0])
-        weights = sample.w[known] / sample.w[known].mean()
-        distinct, targets = _targets(scores[known], sample.y[known], weights)
-        fits = {
-            offset: fit_logistic(np.log(distinct + offset)[..., None], targets, Prior.flat(1))
-            for offset in _OFFSETS
-        }
-        # A small offset sends extreme scores to risks of 0 and 1, so the data must call for it.
-        best = min(fit.loss for fit in fits.values())
-        offset = max(offset for offset, fit in fits.items() if fit.loss <= best + _EVIDENCE)
-        (slope,), intercepts, _ = fits[offset]
-        model = WithRisks(learner.train(sample), offset, float(slope), intercepts)
+        model = WithRisks(learner.train(sample), *risk_map(scores[known], sample.take(known)))
         rows = np.concatenate([fold.train[:_SEEN_ROWS] for fold in folds])
         return _without_drift(model, sample.take(rows), np.concatenate(seen))
+
+
+def risk_map(
+    scores: Floats, sample: Sample, offsets: Sequence[float] = _OFFSETS, prior: Prior | None = None
+) -> tuple[float, float, Floats]:
+    """The offset, slope and intercepts of `WithRisks`, from rows that the model has not seen."""
+    distinct, targets = _targets(scores, sample.y, sample.w / sample.w.mean())
+    fits = {
+        offset: fit_logistic(np.log(distinct + offset)[..., None], targets, prior or Prior.flat(1))
+        for offset in offsets
+    }
+    # A small offset sends extreme scores to risks of 0 and 1, so the data must call for it.
+    best = min(fit.loss for fit in fits.values())
+    offset = max(offset for offset, fit in fits.items() if fit.loss <= best + _EVIDENCE)
+    (slope,), intercepts, _ = fits[offset]
+    return offset, float(slope), intercepts
 
 
 def with_risks(learner: Learner) -> Learner:

@@ -15,6 +15,7 @@ from wekabridge.schemes.balanced_bagging import BalancedBagging
 from wekabridge.schemes.calibrated import Calibrated
 from wekabridge.schemes.clustered_sampling import ClusteredSampling
 from wekabridge.schemes.cost_boosting import CSB, AdaCost
+from wekabridge.schemes.cutoff import Cutoff
 from wekabridge.schemes.margin_boost import MarginBoost
 from wekabridge.schemes.meta_cost import MetaCost
 from wekabridge.schemes.minimum_risk import MinimumRisk
@@ -35,6 +36,7 @@ SCHEMES: tuple[type[Learner], ...] = (
     CSB,
     Resampled,
     Calibrated,
+    Cutoff,
     AutoRouter,
     ScikitLearner,
 )

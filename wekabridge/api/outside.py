@@ -1,0 +1,37 @@
+"""A fitted estimator in another population."""
+
+from copy import copy
+from typing import Any
+
+from sklearn.utils.validation import check_is_fitted
+
+from wekabridge.api.estimators import Calibrated, Estimator
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.sources import as_data
+from wekabridge.evaluation import outside
+from wekabridge.evaluation.result import Result
+from wekabridge.support.errors import InputError
+
+
+def assess(model: Estimator, data: Any) -> Result:
+    """Measure a fitted model, not refitted, on a Dataset or anything that `read_data` takes."""
+    rows = _rows_for(model, data)
+    return outside.assess(model.fitted_, rows)
+
+
+def recalibrate(model: Estimator, data: Any) -> Estimator:
+    """A new model whose risks are refitted to these rows. Its scores and decisions are the same."""
+    rows = _rows_for(model, data)
+    fitted = outside.recalibrated(model.fitted_, rows)
+    return (copy(model) if model.gives_risks() else Calibrated(model)).adopt(fitted)
+
+
+def _rows_for(model: Estimator, data: Any) -> Dataset:
+    if not isinstance(model, Estimator):
+        raise InputError(
+            f"the model must be one of ours, not {type(model).__name__}: open a file with "
+            "wb.load_model, and fit a scikit-learn classifier inside wb.ScikitLearner"
+        )
+    check_is_fitted(model)
+    header = model.fitted_.header
+    return as_data(data, like=[*header.attributes, header.target])
