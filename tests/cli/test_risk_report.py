@@ -29,7 +29,7 @@ def test_the_decisions_stay_and_the_risks_are_calibrated_in_each_fold(cli):
     assert brier == pytest.approx(brier_score_loss(data.y, risks))
     with opened("r/index.html") as seen:
         assert seen.page.locator("h1").inner_text() == f"Predicting outcome = {label} in invented"
-        assert f"{brier:.4f}" in seen.page.locator("table").last.inner_text()
+        assert f"{brier:.4f}" in seen.page.locator("table").nth(2).inner_text()
         assert seen.page.locator("img").count() == 4
         assert (seen.errors, seen.requests, seen.broken_images()) == ([], [], [])
         assert not seen.overflows(375)

@@ -6,6 +6,7 @@ from typing import Any
 from sklearn.utils.validation import check_is_fitted
 
 from wekabridge.api.estimators import Calibrated, Estimator
+from wekabridge.data.align import columns_to_read
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import as_data
 from wekabridge.evaluation import outside
@@ -13,10 +14,15 @@ from wekabridge.evaluation.result import Result
 from wekabridge.support.errors import InputError
 
 
-def assess(model: Estimator, data: Any) -> Result:
-    """Measure a fitted model, not refitted, on a Dataset or anything that `read_data` takes."""
-    rows = _rows_for(model, data)
-    return outside.assess(model.fitted_, rows)
+def assess(
+    model: Estimator, data: Any, *, by: str | None = None, against: str | None = None
+) -> Result:
+    """Measure a fitted model, not refitted, on a Dataset or anything that `read_data` takes.
+
+    `by` and `against` are as in `evaluate`.
+    """
+    rows = _rows_for(model, data, against)
+    return outside.assess(model.fitted_, rows).beside(rows, by, against)
 
 
 def recalibrate(model: Estimator, data: Any) -> Estimator:
@@ -26,12 +32,13 @@ def recalibrate(model: Estimator, data: Any) -> Estimator:
     return (copy(model) if model.gives_risks() else Calibrated(model)).adopt(fitted)
 
 
-def _rows_for(model: Estimator, data: Any) -> Dataset:
+def _rows_for(model: Estimator, data: Any, against: str | None = None) -> Dataset:
     if not isinstance(model, Estimator):
         raise InputError(
             f"the model must be one of ours, not {type(model).__name__}: open a file with "
             "wb.load_model, and fit a scikit-learn classifier inside wb.ScikitLearner"
         )
     check_is_fitted(model)
-    header = model.fitted_.header
-    return as_data(data, like=[*header.attributes, header.target])
+    return as_data(
+        data, like=columns_to_read(model.fitted_.header, model.fitted_.follow_up, against)
+    )

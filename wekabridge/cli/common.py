@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from wekabridge.data.align import columns_to_read
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.read_options import TYPES
 from wekabridge.data.sources import COHORTS, read_data
 from wekabridge.data.streams import format_suffix
+from wekabridge.data.table import Header
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike, check_output
 from wekabridge.support.quoting import split_words
@@ -35,6 +37,17 @@ _ROLES: dict[str, dict[str, Any]] = {
     "like_weka": {
         "action": "store_true",
         "help": "infer no role: use Weka's folds, and every column that Weka would use",
+    },
+}
+_FOLLOW_UP: dict[str, dict[str, Any]] = {
+    "follow_up": {
+        "metavar": "NAME",
+        "help": "a column of follow-up times; the class then says how follow-up ended",
+    },
+    "horizon": {
+        "metavar": "T",
+        "type": float,
+        "help": "with --follow-up, predict the event within this time, in the same unit",
     },
 }
 _LAYOUT = ("header_row", "sheet", "decimal")
@@ -76,11 +89,17 @@ def add_data(parser: ArgumentParser, roles: Iterable[str] = tuple(_ROLES), **dat
         parser.add_argument(f"--{role.replace('_', '-')}", **_ROLES[role])
 
 
+def add_follow_up(parser: ArgumentParser) -> None:
+    for name, settings in _FOLLOW_UP.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", **settings)
+
+
 def data_of(
     args: Namespace, source: str | None = None, like: Sequence[Attribute] | None = None
 ) -> Dataset:
-    """DATA, or the one of them that is given."""
-    given = {name: getattr(args, name) for name in (*_ROLES, *_LAYOUT) if name in args}
+    """DATA, or the one of them that is given. A model brings its own follow-up."""
+    names = (*_ROLES, *_LAYOUT, *(() if like else _FOLLOW_UP))
+    given = {name: getattr(args, name) for name in names if name in args}
     path, types = source or args.data, dict(args.types)
     return read_data(path, args.class_name, args.ignore, like, types=types, **given)
 
@@ -89,7 +108,8 @@ def test_data_of(args: Namespace, training: Dataset) -> Dataset:
     """The file of --test. If it is of DATA's format, it is laid out as DATA is."""
     alike = format_suffix(args.test) == format_suffix(args.data)
     layout = {name: getattr(args, name) for name in _LAYOUT if alike}
-    like = [*training.attributes, training.target]
+    header = Header(tuple(training.attributes), training.target)
+    like = columns_to_read(header, training.options.follow_up, args.against)
     types = {name: kind for name, kind in args.types if name in (c.name for c in like)}
     return read_data(args.test, like=like, types=types, **layout)
 

@@ -17,6 +17,7 @@ from wekabridge.support.text import counted
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_data(parser, nargs="+")
+    common.add_follow_up(parser)
     parser.add_argument(
         "--scheme",
         action="append",

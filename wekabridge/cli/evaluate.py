@@ -17,16 +17,21 @@ from wekabridge.support.errors import InputError, kept_notices
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_data(parser)
+    common.add_follow_up(parser)
     common.add_scheme(parser)
     parser.set_defaults(scheme=None)
     parser.add_argument("--model", metavar="FILE", help="measure this saved model, not refitted")
     common.add_folds(parser)
     parser.add_argument("--test", metavar="FILE", help="train on DATA and test on this file")
+    parser.add_argument("--by", metavar="NAME", help="also measure each subgroup of this column")
+    parser.add_argument(
+        "--against", metavar="NAME", help="compare with this existing score, which is no input"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument(
         "--report",
         metavar="DIR",
-        help="also write a page of ROC, precision-recall, calibration and decision curves",
+        help="also write a page with the cohort, every measure, thresholds and curves",
     )
     common.add_jobs(parser)
 
@@ -35,6 +40,7 @@ def run(args: Namespace) -> None:
     given = "--model" if args.model else "--test" if args.test else None
     if given and (args.folds, args.seed) != (10, 1):
         raise InputError(f"{given} makes no folds, so it takes no --folds or --seed")
+    args.ignore = [name for name in args.ignore if name != args.against]
     with parallel.using(args.jobs):
         result = _of_saved_model(args) if args.model else _of_scheme(args)
     print(json.dumps(result.to_dict()) if args.json else result)
@@ -49,11 +55,18 @@ def _of_scheme(args: Namespace) -> Result:
     # Calibrating a scheme changes none of its scores, so one run serves the page and the text.
     measured = with_risks(learner) if folder else learner
     with common.progress_bar(1 if test else args.folds, "fold") as step:
-        result = evaluate(measured, data, args.folds, args.seed, test=test, progress=step)
+        more = {"test": test, "by": args.by, "against": args.against}
+        result = evaluate(measured, data, args.folds, args.seed, progress=step, **more)
     result = replace(result, scheme=learner.to_scheme(), notices=[*of_reading, *result.notices])
     if folder:
         _write_report(result, folder)
-    return result if measured is learner else replace(result, risks=None)
+    if measured is learner:
+        return result
+    parts = {
+        label: replace(part, scheme=result.scheme, risks=None)
+        for label, part in result.subgroups.items()
+    }
+    return replace(result, risks=None, subgroups=parts)
 
 
 def _of_saved_model(args: Namespace) -> Result:
@@ -64,7 +77,7 @@ def _of_saved_model(args: Namespace) -> Result:
             raise InputError(f"--model is measured on DATA as it is, so it takes no --{name}")
     with kept_notices() as of_reading:
         fitted, data = model_and_data(args, with_outcomes=True)
-    result = assess(fitted, data)
+    result = assess(fitted, data).beside(data, args.by, args.against)
     result = replace(result, notices=[*of_reading, *result.notices])
     if args.report is not None and result.risks is None:
         raise InputError("--report needs risks: `wekabridge recalibrate` adds them to this model")
@@ -84,6 +97,7 @@ def _report_folder(args: Namespace) -> Path | None:
 
 def _write_report(result: Result, folder: Path) -> None:
     from wekabridge.reports.risk import PAGE, write_report
+    from wekabridge.study.missed import missed_events
 
-    write_report(result, folder)
+    write_report(result, folder, missed_events(result))
     print(f"The report is {folder / PAGE}", file=sys.stderr)

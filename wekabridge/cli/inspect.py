@@ -10,6 +10,7 @@ from wekabridge.support.errors import kept_notices
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_data(parser, metavar="FILE", help="a data file, a bundled cohort or a saved model")
+    common.add_follow_up(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 

@@ -16,6 +16,7 @@ _SHOWN = ("event_rate", "mean_risk", "calibration_slope", "brier", "auc")
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="from `train`, or saved from the Explorer")
     common.add_data(parser, roles=())
+    common.add_follow_up(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help="the model file to write")
     common.add_jobs(parser)
 

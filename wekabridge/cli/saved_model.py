@@ -4,7 +4,9 @@ from argparse import Namespace
 from dataclasses import replace
 
 from wekabridge.cli import common
+from wekabridge.data.align import columns_to_read
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.follow_up import FollowUp
 from wekabridge.learners.fitted import Fitted
 from wekabridge.storage.files import read_model
 from wekabridge.support.errors import InputError
@@ -20,5 +22,17 @@ def model_and_data(args: Namespace, *, with_outcomes: bool) -> tuple[Fitted, Dat
         if args.class_name in header.names:
             raise InputError(f"{args.class_name!r} cannot be the class: it is one of the inputs")
         header = replace(header, target=replace(header.target, name=args.class_name))
-    data = common.data_of(args, like=[*header.attributes, header.target])
-    return replace(fitted, header=header), data
+    follow_up = _follow_up(args, fitted.follow_up) if with_outcomes else None
+    like = columns_to_read(header, follow_up, getattr(args, "against", None))
+    return replace(fitted, header=header, follow_up=follow_up), common.data_of(args, like=like)
+
+
+def _follow_up(args: Namespace, own: FollowUp | None) -> FollowUp | None:
+    """The model's, but for what the options change."""
+    name, horizon = own or (None, None)
+    name, horizon = args.follow_up or name, horizon if args.horizon is None else args.horizon
+    if name is None and horizon is None:
+        return None
+    if name is None or horizon is None:
+        raise InputError("--follow-up and --horizon go together: give both, or neither")
+    return FollowUp(name, horizon)

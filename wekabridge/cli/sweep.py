@@ -7,6 +7,7 @@ from wekabridge.evaluation.grid import Axis, settings
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_data(parser)
+    common.add_follow_up(parser)
     common.add_scheme(parser, "BalancedBagging")
     parser.add_argument(
         "--vary",

@@ -15,6 +15,7 @@ from wekabridge.support.text import counted, grid
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_data(parser)
+    common.add_follow_up(parser)
     common.add_scheme(parser)
     parser.add_argument("--model", required=True, metavar="FILE", help="the file to write")
     parser.add_argument(
@@ -34,7 +35,8 @@ def run(args: Namespace) -> None:
         fitted = fit(learner, table, find_leaks=True)
     write_model(fitted, args.model)
     header, counts = table.header, Sample.of(table).class_counts
+    within = f" {fitted.follow_up}" if fitted.follow_up else ""
     print(f"{args.model}: {fitted.scheme}")
     print(f"Learned {header.target.name} from {counted(len(header.attributes), 'column')}")
-    print(f"The event is {header.target.name} = {fitted.event}\n")
+    print(f"The event is {header.target.name} = {fitted.event}{within}\n")
     print(grid([["class", "rows"], *zip(header.classes, counts, strict=True)]))

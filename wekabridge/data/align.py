@@ -6,6 +6,7 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.follow_up import FollowUp
 from wekabridge.data.groups import find_copies, groups_of
 from wekabridge.data.roles import Roles
 from wekabridge.data.table import Header, Table, class_codes, usable
@@ -29,6 +30,8 @@ def inputs_like(header: Header, data: Dataset) -> Floats:
 
 def table_like(header: Header, roles: Roles, data: Dataset) -> Table:
     """A test set: `inputs_like`, with the class, and with the roles of the training data."""
+    if roles.follow_up and not data.options.follow_up:
+        data = _followed(header, roles.event, roles.follow_up, data)
     (position,) = _positions(data, (header.target,))
     y = class_codes(_column_like(header.target, data.columns[position], data.matrix[:, position]))
     if not usable(y, data.weights).any():
@@ -39,6 +42,26 @@ def table_like(header: Header, roles: Roles, data: Dataset) -> Table:
     elif not roles.like_weka:
         groups = find_copies(X, y, roles.event)
     return Table(header, X, y, data.weights, replace(roles, groups=groups, times=None))
+
+
+def columns_to_read(
+    header: Header, follow_up: FollowUp | None, *numeric: str | None
+) -> list[Attribute]:
+    """The `like` of a test set: a model's columns, any others that must be numbers, the class."""
+    known = (*header.names, header.target.name)
+    names = [name for name in (follow_up and follow_up.name, *numeric) if name not in known]
+    return [*header.attributes, *(Attribute(name) for name in names if name), header.target]
+
+
+def _followed(header: Header, event: int, follow_up: FollowUp, data: Dataset) -> Dataset:
+    if follow_up.name not in (column.name for column in data.columns):
+        raise InputError(
+            f"the model predicts the event {follow_up}, and the data has no column "
+            f"{follow_up.name!r}: rename its follow-up time or, for a saved model, give --follow-up"
+        )
+    _positions(data, (header.target,))
+    data = data.with_class(header.target.name).with_roles(event=header.classes[event])
+    return data.with_follow_up(*follow_up)
 
 
 def _positions(data: Dataset, wanted: tuple[Attribute, ...]) -> list[int]:

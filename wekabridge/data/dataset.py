@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -12,12 +13,13 @@ from numpy.typing import NDArray
 
 from wekabridge.data.attribute import Attribute, number_label
 from wekabridge.data.event import could_be_classes, likely_event, stray_classes
+from wekabridge.data.follow_up import FollowUp, censoring_weights, endings
 from wekabridge.data.roles import ColumnRoles, RoleOptions
-from wekabridge.support.errors import InputError, suggestion
-from wekabridge.support.text import listed
+from wekabridge.support.errors import InputError, notice, suggestion
+from wekabridge.support.text import counted, listed
 from wekabridge.support.types import Floats, Ints, Mask
 
-Role = Literal["input", "class", "identifier", "group", "time", "ignored"]
+Role = Literal["input", "class", "identifier", "group", "time", "follow-up", "ignored"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +27,7 @@ class Dataset:
     """Rows of cells, one float each as in Weka, with NaN for a missing one.
 
     `columns` and `matrix` hold everything. `attributes` and `X` hold what is learned from, which
-    leaves out the class, identifiers, the group, the time, and the string, relational and ignored
+    leaves out the class, identifiers, the group, any time, and the string, relational and ignored
     columns. A part from `take` keeps the roles of the whole, in `inherited`.
     """
 
@@ -121,6 +123,8 @@ class Dataset:
         name, roles = column.name, self.column_roles
         if column is self.target:
             return "class"
+        if self.options.follow_up and name == self.options.follow_up.name:
+            return "follow-up"
         if name in (roles.group, self.options.time):
             return "group" if name == roles.group else "time"
         if name in roles.identifiers and name not in self.ignored:
@@ -183,6 +187,43 @@ class Dataset:
         }
         changes = {name: value for name, value in given.items() if value is not None}
         return self._with_options(replace(self.options, **changes))
+
+    def with_follow_up(self, name: str, horizon: float) -> Dataset:
+        """The class, which says how follow-up ended, becomes whether the event came by `horizon`.
+
+        A row that was censored before then loses its class, and weights make up for it. Any third
+        ending is a competing event, after which the event cannot come.
+        """
+        times, status = self._follow_up_times(name, horizon), self.matrix[:, self.class_index]
+        used = [self.classes[int(c)] for c in np.unique(status[~np.isnan(status)])]
+        labels = endings(self.target.name, used if used[1:] else self.classes, self.options.event)
+        censored, event = (status == self.classes.index(label) for label in labels)
+        known = ~np.isnan(times + status) & (self.weights > 0)
+        if unknown := int(np.isnan(times + status).sum()):
+            notice(f"{name!r} or its ending is missing in {counted(unknown, 'row')}: not counted")
+        follow_up, weights = FollowUp(name, float(horizon)), np.zeros(len(self))
+        weights[known] = censoring_weights(
+            follow_up, times[known], censored[known], self.weights[known]
+        )
+        columns, matrix = list(self.columns), self.matrix.copy()
+        columns[self.class_index] = replace(self.target, values=labels)
+        matrix[:, self.class_index] = np.where(weights > 0, event & (times <= horizon), np.nan)
+        data = replace(self, columns=tuple(columns), matrix=matrix, weights=weights)
+        return data._with_options(replace(self.options, event=labels[1], follow_up=follow_up))
+
+    def _follow_up_times(self, name: str, horizon: float) -> Floats:
+        column = self.columns[self.index(name)]
+        if self.options.follow_up:
+            raise InputError(f"the class already is the event {self.options.follow_up}")
+        if not (isinstance(horizon, Real) and 0 < horizon < np.inf):
+            raise InputError(f"the horizon must be a number above 0, not {horizon!r}")
+        if not self.target.nominal:
+            raise InputError(f"the class column {self.target.name!r} must say how follow-up ended")
+        if column.type != "numeric":
+            raise InputError(
+                f"the follow-up {name!r} is {column.type}, and must be a length of time"
+            )
+        return self.matrix[:, self.index(name)]
 
     def _with_options(self, options: RoleOptions) -> Dataset:
         for role, name in (("group", options.group), ("time", options.time)):

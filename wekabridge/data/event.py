@@ -19,6 +19,10 @@ _ABSENCE = re.compile(
 )
 
 
+def means_absence(label: str) -> bool:
+    return bool(_ABSENCE.fullmatch(label))
+
+
 def stray_classes(counts: Ints) -> list[int]:
     """Among three classes or more, those that are more likely typing errors than outcomes."""
     if np.count_nonzero(counts) < 3:
@@ -37,7 +41,7 @@ def likely_event(labels: Sequence[str], counts: Ints, weights: Floats) -> int:
         return len(labels) - 1
     shares = np.minimum(counts / counts.sum(), weights / weights.sum())[present].astype(np.float32)
     if len(present) == 2 and shares.min() >= _EVEN_SHARE:
-        named = [c for c in present.tolist() if not _ABSENCE.fullmatch(labels[c])]
+        named = [c for c in present.tolist() if not means_absence(labels[c])]
         if len(named) == 1:
             return named[0]
     return int(present[shares == shares.min()][-1])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekabridge.data.attribute import Attribute
-from wekabridge.data.table import Table, usable
+from wekabridge.data.table import NO_CLASS, Table, usable
 from wekabridge.support.errors import notice
 from wekabridge.support.types import Floats, Ints, Mask
 
@@ -30,6 +30,9 @@ _PURE = 0.9
 _REALLY_RARE = 0.25
 #: With fewer rows of either kind, some range holds them all by chance.
 _LEAST_ROWS = 10
+#: The AUC with which an input tells censored rows from those that reach the horizon.
+_TELLS_CENSORING = 0.75
+_ENOUGH_CENSORED = 30
 _MOST_ROWS = 2500
 _SUSPICION = "may give the outcome away"
 
@@ -41,6 +44,30 @@ class _Rule(NamedTuple):
     rare: float
     others: float
     enough: float
+
+
+def notice_censoring(table: Table) -> None:
+    """Weights for censoring assume that it strikes rows alike, whatever their inputs."""
+    from scipy.stats import rankdata
+
+    lost, stayed = table.y == NO_CLASS, (table.y != NO_CLASS) & (table.y != table.roles.event)
+    for column, cells in zip(table.header.attributes, table.X.T, strict=True):
+        known = ~np.isnan(cells) & (lost | stayed)
+        counts = int(lost[known].sum()), int(stayed[known].sum())
+        if min(counts) < _ENOUGH_CENSORED:
+            continue
+        values = cells[known]
+        if column.nominal:
+            codes = values.astype(np.intp)
+            sizes = np.bincount(codes) + _ENOUGH_CENSORED
+            values = (np.bincount(codes, lost[known] - lost[known].mean()) / sizes)[codes]
+        auc = (rankdata(values)[lost[known]].mean() - (counts[0] + 1) / 2) / counts[1]
+        if max(auc, 1 - auc) >= _TELLS_CENSORING:
+            notice(
+                f"the column {column.name!r} tells which rows were censored early, as a date of "
+                "entry does, so a model mistakes short follow-up for risk: choose an earlier "
+                f"horizon, or leave it out with --ignore {shlex.quote(column.name)}"
+            )
 
 
 def notice_leaks(table: Table) -> list[str]:

@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from wekabridge.data.attribute import Attribute
+from wekabridge.data.follow_up import FollowUp
 from wekabridge.data.identifiers import candidates, likely_group
 from wekabridge.support.types import Floats, Ints, Mask
 
@@ -24,6 +25,7 @@ class RoleOptions:
     time: str | None = None
     like_weka: bool = False
     inputs: frozenset[str] = frozenset()
+    follow_up: FollowUp | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,7 @@ class ColumnRoles:
         if options.like_weka:
             return cls(options.group)
         settled = {columns[class_index].name, options.group or "", options.time or ""}
+        settled |= {options.follow_up.name} if options.follow_up else set()
         found = candidates(columns, matrix, settled | options.inputs)
         inputs = {
             column.name: cells
@@ -93,6 +96,7 @@ class Roles:
     time: str | None = None
     like_weka: bool = False
     notices: tuple[str, ...] = ()
+    follow_up: FollowUp | None = None
 
     def take(self, rows: Ints) -> Roles:
         return replace(

@@ -67,6 +67,8 @@ def read_data(
     event: object = None,
     group: str | None = None,
     time: str | None = None,
+    follow_up: str | None = None,
+    horizon: float | None = None,
     like_weka: bool = False,
     types: Mapping[str, str] | None = None,
     header_row: int | None = None,
@@ -78,6 +80,9 @@ def read_data(
     The class is the column `class_name`, or else the last, and the columns in `ignore` are not
     learned from. `event`, `group`, `time` and `like_weka` set the roles.
 
+    With `follow_up`, a column of times, the class says how follow-up ended, and becomes whether the
+    event came by `horizon`.
+
     `types` maps a column's name to "nominal", "numeric" or "date", and makes it an input.
     `header_row` is the line of the names (0: none), `sheet` the worksheet, and `decimal` the
     decimal mark.
@@ -85,7 +90,10 @@ def read_data(
     `like` is a trained model's columns. Those of the same name are read as the model's were, the
     others are kept as they are, and the class column may be absent.
     """
+    if (follow_up is None) != (horizon is None):
+        raise InputError("--follow-up and --horizon go together: give both, or neither")
     ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+    ignored = tuple(name for name in ignored if name != follow_up)
     model = None if like is None else tuple(like)
     options = ReadOptions(
         class_name, ignored, model, types or {}, header_row, sheet, decimal, like_weka
@@ -103,6 +111,8 @@ def read_data(
         data = data.ignoring(ignored).with_roles(
             event=event, group=group, time=time, like_weka=like_weka
         )
+        if follow_up is not None and horizon is not None:
+            data = data.with_follow_up(follow_up, horizon)
     except InputError as error:
         raise InputError(f"{source}: {error}" if _is_path(source) else str(error)) from None
     return data if ordered or like is not None else _event_second(data)

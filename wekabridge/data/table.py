@@ -104,6 +104,7 @@ def _roles(data: Dataset, X: Floats, y: Ints) -> Roles:
         times=None if options.time is None else _times(data, options.time),
         time=options.time,
         like_weka=options.like_weka,
+        follow_up=options.follow_up,
         notices=(*columns.notices, *(_stray_notice(data.classes[c], y == c) for c in strays)),
     )
     if columns.group is not None:

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.align import table_like
+from wekabridge.data.align import columns_to_read, table_like
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import as_data
+from wekabridge.data.subgroups import score_column, subgroups_of
 from wekabridge.data.summary import Summary
 from wekabridge.data.table import Table
 from wekabridge.evaluation.design import Design
@@ -31,6 +32,8 @@ def evaluate(
     *,
     test: Any = None,
     cv: Any = None,
+    by: str | None = None,
+    against: str | None = None,
     progress: Callable[[], object] | None = None,
 ) -> Result:
     """Cross-validate or, given `test`, train on `data` and measure on that.
@@ -40,14 +43,24 @@ def evaluate(
 
     The folds are Weka's, unless the data has groups, copies or a time. `cv` replaces them with
     those of a scikit-learn splitter. `progress` is called after each fold.
+
+    `by` names a column of subgroups. `against` names an existing score to compare with, which is
+    then not learned from.
     """
     learner = learner_of(model)
     if isinstance(cv, Integral):
         folds, cv = int(cv), None
     with kept_notices() as notices, parallel.using(learner.n_jobs):
         data = as_data(data)
-        test = None if test is None else as_data(test, like=[*data.attributes, data.target])
+        if against in (column.name for column in data.columns):
+            data = data.ignoring(str(against))
         table = Table.of(data)
+        like = columns_to_read(table.header, table.roles.follow_up, against)
+        test = None if test is None else as_data(test, like)
+        tested = data if test is None else test
+        for name, check in (by, subgroups_of), (against, score_column):
+            if name is not None:
+                check(tested, name)
         learner.check(table.header)
         design = Design(folds, seed, split=_given_split(data, table, test, cv))
         (task,) = design.tasks(table, data.relation)
@@ -56,7 +69,7 @@ def evaluate(
         if len(given) == 1:
             notice(f"the model only ever predicts one class, {result.classes[given[0]]!r}")
     result.notices.extend(message for message in notices if message not in result.notices)
-    return result
+    return result.beside(tested, by, against)
 
 
 def learner_of(model: Any) -> Learner:

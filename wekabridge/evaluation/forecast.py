@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekabridge.evaluation.intervals import TestRows, share_interval
+from wekabridge.evaluation.intervals import TestRows, effective_rows, share_below, share_interval
 from wekabridge.schemes.logistic import Prior, fit_logistic
 from wekabridge.support.types import Floats, Ints, Mask
 
@@ -47,21 +47,53 @@ class Forecast:
     @cached_property
     def calibration_slope(self) -> tuple[float, Floats]:
         """The slope of the event's log-odds on the values', and each row's influence on it."""
-        risks = np.clip(self.values, _LEAST_RISK, 1 - _LEAST_RISK)
-        log_odds, weights = np.log(risks / (1 - risks)), self.weights * len(risks)
+        log_odds, weights = self._log_odds, self.weights * len(self.values)
         others, events = log_odds[~self.event], log_odds[self.event]
         # Unless the two overlap, no finite slope is best.
         if not (len(events) and len(others)) or not (
             others.max() > events.min() and events.max() > others.min()
         ):
-            return np.nan, np.full(len(risks), np.nan)
-        logs = np.column_stack([np.zeros(len(risks)), log_odds])[..., None]
+            return np.nan, np.full(len(weights), np.nan)
+        logs = np.column_stack([np.zeros(len(weights)), log_odds])[..., None]
         targets = np.column_stack([~self.event, self.event]) * weights[:, None]
         (slope,), intercepts, _ = fit_logistic(logs, targets, Prior.flat(1, least=-np.inf))
         fitted = (1 + np.tanh((slope * log_odds + intercepts[1] - intercepts[0]) / 2)) / 2
         curvatures = weights * fitted * (1 - fitted)
         centred = log_odds - np.average(log_odds, weights=curvatures)
         return float(slope), weights * (self.event - fitted) * centred / (curvatures @ centred**2)
+
+    @cached_property
+    def calibration_intercept(self) -> tuple[float, Floats]:
+        """The shift of log-odds that brings the mean to the event rate; each row's influence."""
+        from scipy.optimize import brentq
+        from scipy.special import expit
+
+        if not 0 < (rate := self.event_rate) < 1:
+            return np.nan, np.full(len(self.values), np.nan)
+        shift = brentq(lambda a: self.weights @ expit(self._log_odds + a) - rate, -100, 100)
+        fitted = expit(self._log_odds + shift)
+        return shift, self.weights * (self.event - fitted) / (
+            self.weights @ (fitted * (1 - fitted))
+        )
+
+    @property
+    def log_observed_over_expected(self) -> tuple[float, Floats]:
+        """With each row's influence."""
+        rate, mean = self.event_rate, self.mean
+        if not (rate and mean):
+            return np.nan, np.full(len(self.values), np.nan)
+        return float(np.log(rate / mean)), self.weights * (self.event / rate - self.values / mean)
+
+    @property
+    def auc(self) -> tuple[float, Floats]:
+        """With each row's influence, from DeLong's placements."""
+        level, influence = self._levels[1].max() - self._levels[1], np.empty(len(self.values))
+        for side in (False, True):
+            own, rows = self.event == side, self.rows.among(self.event == side)
+            below = share_below(level, np.where(own, 0, self.weights))[own]
+            placed, count = below if side else 1 - below, effective_rows(rows.weights)
+            influence[own] = rows.influence(placed) * np.sqrt(count / (count - 1))
+        return rows.mean(placed), influence
 
     def roc(self) -> tuple[Floats, Floats]:
         """The false alarm rate and the recall, from (0, 0) to (1, 1)."""
@@ -107,6 +139,11 @@ class Forecast:
     def _point(self, rows: Mask) -> list[float]:
         means = [np.average(a[rows], weights=self.weights[rows]) for a in (self.values, self.event)]
         return [*means, *share_interval(self.event, rows, self.rows)]
+
+    @cached_property
+    def _log_odds(self) -> Floats:
+        risks = np.clip(self.values, _LEAST_RISK, 1 - _LEAST_RISK)
+        return np.log(risks / (1 - risks))
 
     @cached_property
     def _levels(self) -> tuple[Floats, Ints]:

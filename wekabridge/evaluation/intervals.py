@@ -125,7 +125,7 @@ def auc_interval(auc: float, scores: Floats, event: Mask, rows: TestRows) -> Int
     _, level = np.unique(scores, return_inverse=True)
     variance, influence = 0.0, np.empty(len(scores))
     for side, own in sides.items():
-        placed = _share_below(level, np.where(event == side, 0, rows.weights))[event == side]
+        placed = share_below(level, np.where(event == side, 0, rows.weights))[event == side]
         variance += own.mean((placed - own.mean(placed)) ** 2) / (sizes[side] - 1)
         influence[event == side] = own.influence(placed if side else 1 - placed)
     effect = rows.design_effect(influence)
@@ -144,7 +144,7 @@ def _correlations(right: Mask, classes: list[Mask], rows: TestRows) -> Floats:
     return np.where(np.eye(len(classes)), 1, directions @ directions.T)
 
 
-def _share_below(level: Ints, weights: Floats) -> Floats:
+def share_below(level: Ints, weights: Floats) -> Floats:
     """For each row, the share of the weight at lower scores, with ties counted half."""
     at = np.bincount(level, weights)
     return ((np.cumsum(at) - at / 2) / at.sum())[level]

@@ -14,14 +14,15 @@ import numpy as np
 from wekabridge.evaluation import intervals
 from wekabridge.evaluation.intervals import UNKNOWN, Interval, mean_interval, share_interval
 from wekabridge.evaluation.outcomes import Outcomes
+from wekabridge.support.types import Floats
 
 
 @dataclass(frozen=True)
 class Measure:
     """`formula` and `interval` take the outcomes and, for a measure `by_class`, a class code.
 
-    `merit` turns a value into one of which more is better; it is None for a measure that only
-    describes the data. `printed` measures stand in a result's text. An undefined value is NaN.
+    `merit` turns a value into one of which more is better; it is None for a measure by which
+    schemes are not ranked. `printed` measures stand in a result's text. An undefined value is NaN.
     """
 
     name: str
@@ -77,9 +78,13 @@ def _average_precision_interval(o: Outcomes) -> Interval:
     return intervals.logit_interval(o.scores.average_precision, half_width)
 
 
-def _slope_interval(o: Outcomes) -> Interval:
-    slope, influence = o.risks.calibration_slope
-    return slope - o.rows.half_width(influence), slope + o.rows.half_width(influence)
+def _normal_interval(o: Outcomes, estimate: float, influence: Floats) -> Interval:
+    return estimate - o.rows.half_width(influence), estimate + o.rows.half_width(influence)
+
+
+def _ratio_interval(o: Outcomes) -> Interval:
+    low, high = _normal_interval(o, *o.risks.log_observed_over_expected)
+    return math.exp(low), math.exp(min(high, 700))
 
 
 _DEFINITIONS = (
@@ -120,6 +125,14 @@ _DEFINITIONS = (
         lambda o, c: share_interval(o.right, o.decisions == c, o.rows),
         weka_column="IR_precision",
         by_class=True,
+    ),
+    Measure(
+        "negative_predictive_value",
+        "Negative predictive value",
+        lambda o: o.rows.among(o.decisions != o.event).mean(~o.events[o.decisions != o.event]),
+        lambda o: share_interval(~o.events, o.decisions != o.event, o.rows),
+        merit=None,
+        printed=False,
     ),
     Measure("f_measure", "F", _f_measure, _f_interval, weka_column="F_measure", by_class=True),
     Measure(
@@ -166,10 +179,28 @@ _DEFINITIONS = (
         "calibration_slope",
         "Calibration slope",
         lambda o: o.risks.calibration_slope[0],
-        _slope_interval,
+        lambda o: _normal_interval(o, *o.risks.calibration_slope),
         weka_column="Calibration_slope",
         needs_risks=True,
         merit=lambda slope: -np.abs(slope - 1),
+    ),
+    Measure(
+        "calibration_intercept",
+        "Calibration intercept",
+        lambda o: o.risks.calibration_intercept[0],
+        lambda o: _normal_interval(o, *o.risks.calibration_intercept),
+        needs_risks=True,
+        merit=None,
+        printed=False,
+    ),
+    Measure(
+        "observed_over_expected",
+        "Observed over expected",
+        lambda o: math.exp(o.risks.log_observed_over_expected[0]),
+        _ratio_interval,
+        needs_risks=True,
+        merit=None,
+        printed=False,
     ),
 )
 MEASURES = {measure.name: measure for measure in _DEFINITIONS}

@@ -45,7 +45,8 @@ def assess(fitted: Fitted, data: Dataset) -> Result:
 
 def recalibrated(fitted: Fitted, data: Dataset) -> Fitted:
     """Its scores, and so its ranking and its decisions, stay as they are."""
-    sample = Sample.of(_table(fitted, data)).labelled()
+    table = _table(fitted, data)
+    sample, fitted = Sample.of(table).labelled(), replace(fitted, follow_up=table.roles.follow_up)
     classes, counts = fitted.header.classes, sample.class_counts
     if not counts[sample.event] or len(sample.classes_by_rarity) < 2:
         raise InputError(
@@ -69,15 +70,19 @@ def recalibrated(fitted: Fitted, data: Dataset) -> Fitted:
 def _table(fitted: Fitted, data: Dataset) -> Table:
     """The event is the model's, unless the user names one. The groups are the data's."""
     header, options = _header(fitted, data), data.options
-    roles = Roles(0, group=data.column_roles.group, like_weka=options.like_weka)
+    event = options.event or fitted.event or data.event
+    if event not in header.classes:
+        raise InputError(f"the model has no class {event!r}: name its event with --event")
+    roles = Roles(
+        header.classes.index(event),
+        group=data.column_roles.group,
+        like_weka=options.like_weka,
+        follow_up=options.follow_up or fitted.follow_up,
+    )
     table = table_like(header, roles, data)
-    event = options.event or fitted.event
-    if event is not None and event not in header.classes:
-        raise InputError(f"the model has no class {event!r}")
-    code = Sample.of(table).classes_by_rarity[0] if event is None else header.classes.index(event)
     if fitted.summary == Summary.of(table):
         notice("these seem to be the model's training rows, on which any model looks too good")
-    return replace(table, roles=replace(table.roles, event=code))
+    return table
 
 
 def _header(fitted: Fitted, data: Dataset) -> Header:

@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
 from typing import Any
 
 import numpy as np
 
-from wekabridge.data.table import Header, usable
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.subgroups import score_column, subgroups_of
+from wekabridge.data.table import Header, Table, usable
+from wekabridge.evaluation.against import Against
 from wekabridge.evaluation.design import Task
 from wekabridge.evaluation.intervals import Interval, TestRows
 from wekabridge.evaluation.measures import MEASURES, Measure
 from wekabridge.evaluation.outcomes import Outcomes
 from wekabridge.learners.model import Prediction
+from wekabridge.sampling.splits import TestSet
+from wekabridge.support.errors import kept_notices, notice
 from wekabridge.support.text import grid, notice_text
 from wekabridge.support.types import Floats, Ints, Mask
 
 UNTESTED = -1
+_BY_SUBGROUP = ("auc", "recall", "specificity", "observed_over_expected")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +57,11 @@ class Result:
     fold: Ints
     training_rows: list[int]
     notices: list[str]
+    table: Table
+    tested_on: str
+    by: str | None = None
+    subgroups: dict[str, Result] = field(default_factory=dict)
+    against: Against | None = None
 
     @classmethod
     def of(
@@ -85,7 +97,42 @@ class Result:
             fold,
             [len(each.train) for each in task.folds],
             list(dict.fromkeys([*task.notices, *notices])),
+            table,
+            task.split.title if isinstance(task.split, TestSet) else task.name,
         )
+
+    def beside(self, data: Dataset, by: str | None, against: str | None) -> Result:
+        """With subgroups, and a comparison with an existing score. `data` is what was tested."""
+        with kept_notices() as notices:
+            subgroups = {} if by is None else self._subgroups(data, by)
+            rival = None
+            if against is not None:
+                values = score_column(data, against)[self.rows[self.counted]]
+                rival = Against.of(against, values, self.outcomes)
+        notices = [*self.notices, *notices]
+        return replace(self, by=by, subgroups=subgroups, against=rival, notices=notices)
+
+    def _subgroups(self, data: Dataset, by: str) -> dict[str, Result]:
+        found = {}
+        for label, rows in subgroups_of(data, by).items():
+            part = replace(self, fold=np.where(rows[self.rows], self.fold, UNTESTED), notices=[])
+            if part.counted.any():
+                found[label] = part
+                if not part.outcomes.events.any():
+                    notice(f"the subgroup {by} = {label} has no event, so it has no recall or AUC")
+        return found
+
+    @property
+    def outcome(self) -> str:
+        """What is predicted."""
+        follow_up = self.table.roles.follow_up
+        return f"{self.header.target.name} = {self.event}" + f" {follow_up}" * bool(follow_up)
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """How many of the data's rows were measured, and how many of those are events."""
+        rows = np.unique(self.rows[self.counted])
+        return len(rows), int((self.table.y[rows] == self.event_code).sum())
 
     @property
     def classes(self) -> list[str]:
@@ -155,12 +202,47 @@ class Result:
         plain = {name: _plain(getattr(self, name)) for name in names}
         if (self.confusion % 1 == 0).all():
             plain["confusion"] = self.confusion.astype(int).tolist()
-        return plain
+        plain["n_rows"], plain["n_events"] = self.sizes
+        if follow_up := self.table.roles.follow_up:
+            plain["follow_up"] = follow_up._asdict()
+        if self.by is not None:
+            plain["subgroups"] = {label: part.to_dict() for label, part in self.subgroups.items()}
+        return plain | ({"against": _plain(self.against.to_dict())} if self.against else {})
+
+    def to_frame(self) -> Any:
+        """A pandas table: each measure of the event, with its 95% limits."""
+        import pandas as pd
+
+        rows = {m.name: (m.of(self.outcomes), *m.limits(self.outcomes)) for m in self.measures}
+        return pd.DataFrame.from_dict(rows, "index", columns=["value", "low", "high"])
+
+    def plot(self) -> Any:
+        """A matplotlib figure of the curves: ROC, precision-recall and, with risks, two more."""
+        from wekabridge.evaluation.curves import curves_figure
+
+        return curves_figure(self.outcomes, self.against)
+
+    def subgroup_rows(self) -> list[list[str]]:
+        """A heading, then a row for each subgroup."""
+        shown = [measure for measure in self.measures if measure.name in _BY_SUBGROUP]
+        return [
+            [str(self.by), "rows", "events", *(measure.title for measure in shown)],
+            *(
+                [label, *map(str, part.sizes), *map(part.shown, shown)]
+                for label, part in self.subgroups.items()
+            ),
+        ]
+
+    def _repr_html_(self) -> str:
+        lines = [self.scheme, f"{self.data}: {self.method}", f"The event is {self.outcome}"]
+        lines += (*map(str, filter(None, [self.against])), *map(notice_text, self.notices))
+        table = self.to_frame().to_html(float_format="{:.3f}".format, na_rep="?")
+        return "".join(f"<p>{escape(line)}</p>" for line in lines) + str(table)
 
     def shown(self, measure: Measure, c: int | None = None) -> str:
         """A value with its interval. An undefined one is "?", as in Weka."""
         value, limits = measure.of(self.outcomes, c), self.intervals[measure.name]
-        return _with_interval(
+        return with_interval(
             value, limits[self.event_code if c is None else c] if measure.by_class else limits
         )
 
@@ -177,7 +259,7 @@ class Result:
         ]
         title = f"{self.scheme}\n{self.data}: {self.method}; 95% intervals"
         blocks = [
-            f"{title}\nThe event is {self.header.target.name} = {self.event}",
+            f"{title}\nThe event is {self.outcome}",
             grid(
                 [
                     ["class", *(m.title.lower() if m.title[1:] else m.title for m in by_class)],
@@ -187,6 +269,8 @@ class Result:
             ),
             grid([[m.title, self.shown(m)] for m in printed if not m.by_class], left=2),
             grid([["true \\ predicted", *self.classes], *counts]),
+            grid(self.subgroup_rows()) if self.subgroups else "",
+            str(self.against or ""),
             "\n".join(map(notice_text, self.notices)),
         ]
         return "\n\n".join(filter(None, blocks))
@@ -216,7 +300,7 @@ def _entries(tested: Ints, count: int) -> tuple[Ints, Ints]:
     return rows, np.where(again, count + np.cumsum(again) - 1, tested)
 
 
-def _with_interval(value: float, limits: Interval) -> str:
+def with_interval(value: float, limits: Interval) -> str:
     if math.isnan(value):
         return "?"
     if math.isnan(limits[0]):

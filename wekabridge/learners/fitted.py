@@ -10,7 +10,8 @@ import numpy as np
 from wekabridge.data.align import inputs_like
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.leaks import notice_leaks
+from wekabridge.data.follow_up import FollowUp
+from wekabridge.data.leaks import notice_censoring, notice_leaks
 from wekabridge.data.summary import Summary, notice_empty_rows
 from wekabridge.data.table import Header, Table
 from wekabridge.learners.base import Learner
@@ -41,6 +42,7 @@ class Fitted:
     layout: tuple[Attribute, ...] | None = None
     risks_in_weka: bool = False
     summary: Summary | None = None
+    follow_up: FollowUp | None = None
 
     @property
     def given_columns(self) -> tuple[Attribute, ...]:
@@ -82,7 +84,8 @@ def fit(learner: Learner, table: Table, *, find_leaks: bool = False) -> Fitted:
 def fit_unchecked(learner: Learner, sample: Sample) -> Fitted:
     header, model = sample.header, learner.train(sample)
     event, summary = header.classes[sample.event], Summary.of(sample.table)
-    return Fitted(learner.to_scheme(), header, model, event=event, summary=summary)
+    scheme, follow_up = learner.to_scheme(), sample.table.roles.follow_up
+    return Fitted(scheme, header, model, event=event, summary=summary, follow_up=follow_up)
 
 
 def training_sample(table: Table, *, find_leaks: bool = True) -> Sample:
@@ -103,6 +106,8 @@ def training_sample(table: Table, *, find_leaks: bool = True) -> Sample:
         )
     if find_leaks:
         notice_leaks(table)
+    if find_leaks and table.roles.follow_up:
+        notice_censoring(table)
     return sample
 
 

@@ -12,8 +12,8 @@ from wekabridge.evaluation.standings import all_standings, mean_ranks
 from wekabridge.reports import experiment_plots as plots
 from wekabridge.reports import experiment_tables as tables
 from wekabridge.reports.experimenter import experimenter_data
-from wekabridge.reports.figures import image, save_figure
 from wekabridge.reports.page import write_page
+from wekabridge.support.figures import image, save_figure
 from wekabridge.support.text import counted, grid, notice_text
 
 PAGE = "index.html"

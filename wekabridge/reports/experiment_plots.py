@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from wekabridge.evaluation.experiment import Entry
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.standings import Place, Standings
-from wekabridge.reports.figures import COLOURS, new_figure
+from wekabridge.support.figures import COLOURS, new_figure
 
 #: Beyond these a figure cannot be read, so it shows the best. The tables hold all.
 _MAX_ROWS = 25

@@ -6,6 +6,7 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.follow_up import FollowUp
 from wekabridge.data.groups import find_copies
 from wekabridge.data.leaks import notice_leaks
 from wekabridge.data.table import Table
@@ -38,6 +39,7 @@ def of_model(fitted: Fitted) -> Facts:
         "class": header.target.name,
         "classes": list(header.classes),
         "event": fitted.event,
+        "follow_up": fitted.follow_up and fitted.follow_up._asdict(),
         "rows": summary and sum(summary.class_rows),
         "class_counts": summary and dict(zip(header.classes, summary.class_rows, strict=True)),
         "columns": [_column(*each) for each in zip(header.attributes, *bounds, strict=True)],
@@ -66,6 +68,8 @@ def model_text(found: Facts) -> str:
     training = f"Predicts {found['class']}: {listed(found['classes'])}"
     if found["class_counts"]:
         training = f"Trained on {counted(found['rows'], 'row')}\n{_classes(found)}"
+    if found["follow_up"]:
+        training += f"\nIt predicts the event {FollowUp(**found['follow_up'])}"
     columns = grid([["column", "type", "values in training"], *rows], left=3)
     return "\n\n".join([found["scheme"], training, columns, found["model"]])
 

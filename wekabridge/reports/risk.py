@@ -2,54 +2,58 @@
 
 import json
 import math
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
+from wekabridge.evaluation.curves import CURVES, curve_figure
 from wekabridge.evaluation.forecast import Forecast
-from wekabridge.evaluation.result import Result
-from wekabridge.reports.figures import COLOURS, GREY, image, new_figure, save_figure
+from wekabridge.evaluation.intervals import share_interval
+from wekabridge.evaluation.result import Result, with_interval
 from wekabridge.reports.page import write_page
+from wekabridge.support.figures import image, save_figure
 from wekabridge.support.files import write_text
+from wekabridge.support.text import counted
 
 PAGE = "index.html"
 _SUMMARY = "summary.json"
-_FIGURES = ("roc", "precision-recall", "calibration", "decision")
-FILES = (PAGE, _SUMMARY, *(f"{name}.png" for name in _FIGURES))
+_KINDS = ("png", "svg")
+FILES = (PAGE, _SUMMARY, *(f"{name}.{kind}" for name in CURVES for kind in _KINDS))
 
-_DECISIONS = "The scheme's decisions"
-_GUIDE = {"color": GREY, "linestyle": "--", "linewidth": 1}
+_FLAGGED_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75)
+_EVENTS_FOR_EACH_PARAMETER = 10
+_EVENTS_TO_MEASURE = 100
+_CLINICAL_TITLES = {
+    "recall": "Sensitivity (recall)",
+    "precision": "Positive predictive value (precision)",
+}
 
 
-def write_report(result: Result, folder: Path) -> None:
-    """Write FILES for a result that has risks."""
-    assert result.risks is not None
-    outcomes = result.outcomes
-    scores, risks = outcomes.scores, outcomes.risks
-    decisions = outcomes.forecast(1.0 * (outcomes.decisions == outcomes.event))
-    drawn = (
-        _roc(scores, decisions),
-        _precision_recall(scores, decisions),
-        _calibration(scores, risks),
-        _decision(risks, decisions),
-    )
-    figures = dict(zip(_FIGURES, drawn, strict=True))
-    summary = _summary(scores)
+def write_report(result: Result, folder: Path, missed: list[list[str]]) -> None:
+    """Write FILES for a result that has risks. `missed` is what sets the missed events apart."""
+    outcomes, summary = result.outcomes, _summary(result.outcomes.scores)
+    figures = {name: curve_figure(name, outcomes, result.against) for name in CURVES}
     for name, figure in figures.items():
-        save_figure(figure, folder / f"{name}.png")
+        for kind in _KINDS:
+            save_figure(figure, folder / f"{name}.{kind}")
     plain = {name: None if math.isnan(value) else value for name, value in summary.items()}
     write_text(folder / _SUMMARY, json.dumps(result.to_dict() | plain, indent=2) + "\n")
     write_page(
         folder / PAGE,
         __package__,
         "risk.html",
-        f"Predicting {result.header.target.name} = {result.event} in {result.data}",
+        f"Predicting {result.outcome} in {result.tested_on}",
         result=result,
+        warnings=[*result.notices, *_too_few_events(result)],
+        cohort=_cohort(result),
+        gaps=_gaps(result),
         summary=summary,
-        measures=[[measure.title, result.shown(measure)] for measure in result.measures],
+        measures=[
+            [_CLINICAL_TITLES.get(m.name, m.title), result.shown(m)] for m in result.measures
+        ],
+        thresholds=_thresholds(outcomes.risks),
+        cut=_cut(result),
+        missed=missed,
         images={name: image(figure) for name, figure in figures.items()},
     )
 
@@ -64,63 +68,59 @@ def _summary(scores: Forecast) -> dict[str, float]:
     }
 
 
-def _roc(scores: Forecast, decisions: Forecast) -> Figure:
-    figure, axes = _square("ROC curve", "False alarm rate (1 - specificity)", "Recall")
-    axes.plot(*scores.roc(), label="Scores, at every cut")
-    _mark(axes, decisions, *(rate[1] for rate in decisions.roc()))
-    axes.plot([0, 1], [0, 1], label="Chance", **_GUIDE)
-    axes.legend(loc="lower right")
-    return figure
+def _too_few_events(result: Result) -> list[str]:
+    events, found = result.sizes[1], []
+    parameters = int(np.maximum(result.header.label_counts - 1, 1).sum())
+    if result.n_folds > 1 and events < _EVENTS_FOR_EACH_PARAMETER * parameters:
+        found.append(
+            f"{counted(events, 'event')} are few for {counted(len(result.inputs), 'column')} with "
+            f"{counted(parameters, 'parameter')}: under {_EVENTS_FOR_EACH_PARAMETER} events for "
+            "each, a model is often unstable"
+        )
+    if events < _EVENTS_TO_MEASURE:
+        found.append(f"with under {_EVENTS_TO_MEASURE} events, every measure is imprecise")
+    return found
 
 
-def _precision_recall(scores: Forecast, decisions: Forecast) -> Figure:
-    figure, axes = _square("Precision-recall curve", "Recall", "Precision")
-    recall, precision = scores.precision_recall()
-    # A straight line between two cuts would promise precision that no cut has.
-    axes.step([0, *recall], [precision[0], *precision], where="pre", label="Scores, at every cut")
-    _mark(axes, decisions, *(rate[0] for rate in decisions.precision_recall()))
-    axes.axhline(scores.event_rate, label="Chance", **_GUIDE)
-    axes.legend(loc="best")
-    return figure
+def _cohort(result: Result) -> list[list[str]]:
+    table, (rows, events) = result.table, result.sizes
+    counts = {"Rows": len(table), "Rows measured": rows, "Events among them": events}
+    if (groups := table.roles.groups) is not None:
+        counts[f"Groups, by {table.roles.group or 'copies'}"] = len(np.unique(groups))
+    counts["Rows with a missing input"] = int(np.isnan(table.X).any(axis=1).sum())
+    counts["Inputs"] = len(result.inputs)
+    return [[name, f"{count:,}"] for name, count in counts.items()]
 
 
-def _calibration(scores: Forecast, risks: Forecast) -> Figure:
-    figure, axes = _square("Calibration curve", "Predicted", "Observed event rate")
-    predicted, observed, low, high = risks.calibration().T
-    spread = np.abs([observed - low, high - observed])
-    axes.errorbar(predicted, observed, spread, marker="o", markersize=4, label="Risks")
-    raw = scores.calibration().T
-    axes.plot(*raw[:2], marker="s", markersize=4, color=COLOURS[4], label="Scores, read as risks")
-    axes.plot([0, 1], [0, 1], label="Perfect", **_GUIDE)
-    # Risks of a rare event would crowd into one corner of the whole square.
-    top = min(1, 1.15 * max(predicted.max(), high.max(), raw[0].min()))
-    axes.set(xlim=(-0.02 * top, 1.02 * top), ylim=(-0.02 * top, 1.02 * top))
-    axes.legend(loc="upper left")
-    return figure
+def _gaps(result: Result) -> list[list[str]]:
+    counts, rows = np.isnan(result.table.X).sum(axis=0), len(result.table)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return [[result.inputs[j], f"{counts[j]:,}", f"{counts[j] / rows:.1%}"] for j in order]
 
 
-def _decision(risks: Forecast, decisions: Forecast) -> Figure:
-    figure, axes = _square("Decision curve", "Risk threshold", "Net benefit")
-    rate = risks.event_rate or 0.01
-    top = min(0.95, max(3 * rate, float(np.quantile(risks.values, 0.99))))
-    thresholds = np.linspace(0, top, 201)[1:]
-    everyone = replace(risks, values=np.ones(len(risks.values)))
-    axes.plot(thresholds, risks.net_benefit(thresholds), label="Act at this risk or above")
-    axes.plot(thresholds, decisions.net_benefit(thresholds), label=_DECISIONS)
-    axes.plot(thresholds, everyone.net_benefit(thresholds), label="Act on all", **_GUIDE)
-    axes.axhline(0, color="black", linewidth=1, label="Act on none")
-    axes.set(xlim=(0, top), ylim=(-0.25 * rate, 1.1 * rate))
-    axes.legend(loc="best")
-    return figure
+def _risk_that_flags(risks: Forecast, share: float) -> float:
+    """To two digits, so that the table's rows can be checked from what it shows."""
+    cut = np.quantile(risks.values, 1 - share, weights=risks.weights, method="inverted_cdf")
+    return float(f"{cut:.2g}")
 
 
-def _square(title: str, x: str, y: str) -> tuple[Figure, Any]:
-    figure, axes = new_figure(5, 4.4)
-    axes.set(title=title, xlabel=x, ylabel=y, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-    axes.locator_params(nbins=6)
-    return figure, axes
+def _cut(result: Result) -> tuple[float, float]:
+    """The share of rows that the scheme flags, and the risk from which as many would be."""
+    outcomes = result.outcomes
+    share = outcomes.rows.mean(outcomes.decisions == outcomes.event)
+    return share, _risk_that_flags(outcomes.risks, min(share, 1))
 
 
-def _mark(axes: Any, decisions: Forecast, x: float, y: float) -> None:
-    if decisions.values.any():
-        axes.plot(x, y, "o", color=COLOURS[1], label=_DECISIONS)
+def _thresholds(risks: Forecast) -> list[list[str]]:
+    rows, events = [], risks.event
+    for cut in sorted({_risk_that_flags(risks, share) for share in _FLAGGED_SHARES}):
+        flagged = risks.values >= cut
+        pairs = (flagged, events), (~flagged, ~events), (events, flagged), (~events, ~flagged)
+        shares = [
+            with_interval(
+                risks.rows.among(among).mean(hits[among]), share_interval(hits, among, risks.rows)
+            )
+            for hits, among in pairs
+        ]
+        rows.append([f"{cut:g}", f"{risks.rows.mean(flagged):.1%}", *shares])
+    return rows

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from typing import Any
 
 from wekabridge.data.attribute import Attribute, Reading
+from wekabridge.data.follow_up import FollowUp
 from wekabridge.data.summary import Summary
 from wekabridge.data.table import Header
 from wekabridge.learners.fitted import Fitted
@@ -44,6 +45,7 @@ def to_bytes(fitted: Fitted, *, compress: bool = True, trusted: bool = False) ->
         "layout": fitted.layout and [_column(attribute) for attribute in fitted.layout],
         "risks_in_weka": fitted.risks_in_weka,
         "training": fitted.summary and fitted.summary._asdict(),
+        "follow_up": fitted.follow_up and fitted.follow_up._asdict(),
         "python": fitted.python,
         "model": writer.node(fitted.model),
     }
@@ -102,6 +104,7 @@ def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
         tuple(map(_attribute, layout)) if layout else None,
         bool(manifest.get("risks_in_weka")),
         Summary(**training) if training else None,
+        FollowUp(**manifest["follow_up"]) if manifest.get("follow_up") else None,
     )
 
 

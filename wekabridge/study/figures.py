@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from wekabridge.reports.figures import COLOURS, GREY, image, new_figure
 from wekabridge.study.claims import EXPERTS, family
 from wekabridge.study.study import Study
+from wekabridge.support.figures import COLOURS, GREY, image, new_figure
 
 _BLUE, _RED, _GREEN = COLOURS[:3]
 _BAGGING, _CLUSTERED, _BOOSTING = EXPERTS

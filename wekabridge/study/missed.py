@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekabridge.data.attribute import Attribute
+from wekabridge.evaluation.result import Result
 from wekabridge.sampling.kmeans import k_means
 from wekabridge.sampling.samplers import BARYCENTRES
 from wekabridge.sampling.space import Space
@@ -70,6 +71,16 @@ class Missed:
             traits(table, lost, [cleared], _LEVEL) if enough else [],
             _groups(cohort, np.flatnonzero(lost), [found, common]) if enough else [],
         )
+
+
+def missed_events(result: Result) -> list[list[str]]:
+    """How the events that one model misses differ from those that it finds: a table's rows."""
+    events = result.counted & (result.y == result.event_code)
+    flagged, every = result.scores.argmax(axis=1) == result.event_code, np.arange(len(result.table))
+    found = np.isin(every, result.rows[events & flagged])
+    lost = np.isin(every, result.rows[events]) & ~found
+    apart = traits(result.table, lost, [found], _LEVEL) if lost.sum() >= _LEAST_SIZE else []
+    return [[f"{trait.attribute} {trait.words}", *trait.values] for trait in apart]
 
 
 def _groups(cohort: Cohort, rows: Ints, others: list[Mask]) -> list[Group]:

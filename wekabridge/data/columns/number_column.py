@@ -80,7 +80,9 @@ class NumberColumn:
         if not matching(cells.texts, _MAY_BE_NUMBER).any():
             return
         values = self._values(self._unit)
-        if values.sum() < 2 or 2 * cells.rows(values) < cells.rows(cells.present):
+        if (values & ~self._measurements.limits).sum() < 2 or 2 * cells.rows(values) < cells.rows(
+            cells.present
+        ):
             return
         odd = cells.present & (~self._values("") | self._measurements.limits)
         example = cells.first(odd if odd.any() else matching(cells.texts, _PADDED_OR_LONG))

@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from wekabridge.reports.figures import image, new_figure
+from wekabridge.support.figures import image, new_figure
 
 LABELS = ["$\\nonsense_$", "<b>&", "患者"]
 
