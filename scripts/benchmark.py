@@ -16,6 +16,7 @@ PARTS = {
     "one-row": plugin.single_rows,
     "scikit-learn": warm.scikit_trees,
     "auto-router": warm.auto_router,
+    "reasons": warm.reasons,
     "reading": cold.reading,
     "start": cold.start_up,
     "interfaces": cold.interfaces,

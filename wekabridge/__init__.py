@@ -23,6 +23,7 @@ _MODULES = {
     "evaluation.cross_validation": "evaluate",
     "evaluation.result": "Result",
     "learners.memo": "shared_fits",
+    "api.explain": "explain",
     "api.outside": "assess recalibrate",
     "api.weka": "to_weka",
 }

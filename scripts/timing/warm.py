@@ -125,6 +125,26 @@ def auto_router() -> Rows:
         yield [f"{rows:,}", f"{rate:.0%}", f"{_warm_once(fit):.1f} s"]
 
 
+def reasons() -> Rows:
+    """Against shap's own explainer for any model, from the same reference rows."""
+    import numpy as np
+    import shap
+
+    import wekabridge as wb
+
+    data = read_data("smart")
+    model = wb.AutoRouter().fit(data)
+    references = np.array(model.fitted_.summary.references, float)
+    theirs = shap.PermutationExplainer(lambda X: model.predict_risk(X)[:, 1], references, seed=1)
+    by_shap = partial(theirs, max_evals=2 * data.X.shape[1] + 1, silent=True)
+    yield ["Explainer", "1,000 rows"]
+    for name, explain in ("`wb.explain`", partial(wb.explain, model)), ("shap's", by_shap):
+        explain(data.X[:2])
+        start = time.perf_counter()
+        explain(data.X[:1000])
+        yield [name, f"{time.perf_counter() - start:.1f} s"]
+
+
 def _warm_once(work: Work) -> float:
     """A long run warms itself, and its classes have just been used."""
     first = _seconds(work)

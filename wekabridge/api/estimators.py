@@ -195,6 +195,16 @@ for _name, _estimator in ESTIMATORS.items():
     _estimator.__doc__ = registry.scheme_help(registry.CLASSES[_name])
 
 
+def fitted_of(model: Any) -> Fitted:
+    if not isinstance(model, Estimator):
+        raise InputError(
+            f"the model must be one of ours, not {type(model).__name__}: open a file with "
+            "wb.load_model, and fit a scikit-learn classifier inside wb.ScikitLearner"
+        )
+    check_is_fitted(model)
+    return model.fitted_
+
+
 def from_scheme(scheme: str) -> Estimator:
     """The estimator that a Weka scheme string describes."""
     estimator = registry.parse_scheme(scheme, ESTIMATORS)

@@ -3,15 +3,12 @@
 from copy import copy
 from typing import Any
 
-from sklearn.utils.validation import check_is_fitted
-
-from wekabridge.api.estimators import Calibrated, Estimator
+from wekabridge.api.estimators import Calibrated, Estimator, fitted_of
 from wekabridge.data.align import columns_to_read
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import as_data
 from wekabridge.evaluation import outside
 from wekabridge.evaluation.result import Result
-from wekabridge.support.errors import InputError
 
 
 def assess(
@@ -33,12 +30,5 @@ def recalibrate(model: Estimator, data: Any) -> Estimator:
 
 
 def _rows_for(model: Estimator, data: Any, against: str | None = None) -> Dataset:
-    if not isinstance(model, Estimator):
-        raise InputError(
-            f"the model must be one of ours, not {type(model).__name__}: open a file with "
-            "wb.load_model, and fit a scikit-learn classifier inside wb.ScikitLearner"
-        )
-    check_is_fitted(model)
-    return as_data(
-        data, like=columns_to_read(model.fitted_.header, model.fitted_.follow_up, against)
-    )
+    fitted = fitted_of(model)
+    return as_data(data, like=columns_to_read(fitted.header, fitted.follow_up, against))

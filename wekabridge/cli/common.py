@@ -169,10 +169,10 @@ def output_folder(folder: str, names: Iterable[str], inputs: Sequence[PathLike])
 
 
 @contextmanager
-def progress_bar(total: int, unit: str) -> Iterator[Callable[[], object]]:
-    """Gives a function to call after each step. The bar shows on a terminal only."""
+def progress_bar(total: int, unit: str) -> Iterator[Callable[..., object]]:
+    """Gives a function to call after each step, or with a count. It shows on a terminal only."""
     if not sys.stderr.isatty():
-        yield lambda: None
+        yield lambda *_: None
         return
     from tqdm import tqdm
 

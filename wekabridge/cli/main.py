@@ -16,6 +16,7 @@ COMMANDS = {
     "evaluate": "cross-validate a scheme, or test it or a saved model on another file",
     "train": "train a model and save it",
     "predict": "add a saved model's decisions, scores and risks to a file",
+    "explain": "write a page of a saved model's reasons",
     "recalibrate": "refit a saved model's risks to another population",
     "compare": "compare schemes on the same folds, over one or many files",
     "sweep": "try a scheme over a grid of option values",

@@ -8,6 +8,7 @@ from wekabridge.data.sources import check_format, locate, write_data
 from wekabridge.data.table import class_codes
 from wekabridge.reports.scored import scored
 from wekabridge.support import parallel
+from wekabridge.support.errors import InputError
 from wekabridge.support.files import check_output
 from wekabridge.support.text import counted, grid
 
@@ -20,6 +21,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--prefix", default="", metavar="TEXT", help="put this before the added columns' names"
     )
+    parser.add_argument(
+        "--reasons",
+        type=int,
+        default=0,
+        metavar="N",
+        help="add the N values that most raise the risk of each flagged row",
+    )
     common.add_jobs(parser)
 
 
@@ -28,8 +36,10 @@ def run(args: Namespace) -> None:
     check_format(args.out)
     fitted, data = model_and_data(args, with_outcomes=False)
     header = fitted.header
+    if args.reasons < 0:
+        raise InputError(f"--reasons must be 0 or more, not {args.reasons}")
     with parallel.using(args.jobs):
-        data = scored(fitted, data, args.prefix)
+        data = scored(fitted, data, args.prefix, args.reasons, common.progress_bar)
     write_data(data, args.out)
     predicted = class_codes(data.matrix[:, data.index(f"{args.prefix}predicted")])
     counts = np.bincount(predicted + 1, minlength=header.n_classes + 1)[1:]

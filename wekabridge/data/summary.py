@@ -12,14 +12,20 @@ from wekabridge.support.text import counted
 from wekabridge.support.types import Floats
 
 Bound = float | None
+_REFERENCES = 16
+_ROWS_SORTED = 10_000
 
 
 class Summary(NamedTuple):
-    """The rows of each class, and each input's least and greatest value; None if it has none."""
+    """The rows of each class, and each input's least and greatest value; None if it has none.
+
+    `references` is what `reference_rows` gives, with None for a missing cell.
+    """
 
     class_rows: list[int]
     low: list[Bound]
     high: list[Bound]
+    references: list[list[Bound]] | None = None
 
     @classmethod
     def of(cls, table: Table) -> Summary:
@@ -31,7 +37,9 @@ class Summary(NamedTuple):
             [b if own and np.isfinite(b) else None for b, own in zip(side, measured, strict=True)]
             for side in (low, high)
         )
-        return cls(np.bincount(y, minlength=table.header.n_classes).tolist(), low, high)
+        rows = reference_rows(table.X)
+        references = np.where(np.isfinite(rows), rows.astype(object), np.array(None)).tolist()
+        return cls(np.bincount(y, minlength=table.header.n_classes).tolist(), low, high, references)
 
     def notice_far_rows(self, header: Header, X: Floats) -> None:
         """A value is far if it lies beyond the training range by more than that range's width."""
@@ -48,6 +56,15 @@ class Summary(NamedTuple):
                 f"in row {rows[0] + 1}, {column.name!r} is {value}, and the model has seen "
                 f"{least} to {most}"
             )
+
+
+def reference_rows(X: Floats) -> Floats:
+    """Made-up rows that stand for the data: each column's quantiles, in an order of its own."""
+    ordered = np.sort(X[:: 1 + len(X) // _ROWS_SORTED], axis=0)
+    if not len(ordered):
+        return np.full((_REFERENCES, X.shape[1]), np.nan)
+    strata = np.random.RandomState(0).rand(_REFERENCES, X.shape[1]).argsort(axis=0)
+    return np.take_along_axis(ordered, (2 * strata + 1) * len(ordered) // (2 * _REFERENCES), axis=0)
 
 
 def notice_empty_rows(X: Floats) -> None:
