@@ -15,6 +15,7 @@ import numpy as np
 from wekabridge.data.table import Header
 from wekabridge.learners.base import LibraryLearner
 from wekabridge.learners.encoding import filled, medians, one_hot
+from wekabridge.learners.frozen import frozen_model
 from wekabridge.learners.model import Constant, Model, softmax
 from wekabridge.learners.options import Kind, Text, option
 from wekabridge.learners.sample import Sample
@@ -102,18 +103,22 @@ class ScikitLearner(LibraryLearner):
             *(["-params", params] * bool(params)),
         ]
 
+    @property
+    def _frozen(self) -> bool:
+        return type(self.estimator).__name__ == "FrozenEstimator"
+
     def _template(self) -> Any:
         from sklearn.base import clone
 
         estimator = self.estimator
         with _refusals(estimator):
             template = _named(estimator)() if isinstance(estimator, str) else clone(estimator)
-            return template.set_params(**literals(self.params))
+            return template if self._frozen else template.set_params(**literals(self.params))
 
     def _identity(self) -> str:
         import joblib
 
-        return str(joblib.hash(self._template()))
+        return str(id(self.estimator) if self._frozen else joblib.hash(self._template()))
 
     def _abilities(self) -> tuple[bool, bool]:
         from sklearn.utils.validation import has_fit_parameter
@@ -121,6 +126,8 @@ class ScikitLearner(LibraryLearner):
         return has_fit_parameter(self._template(), "sample_weight"), True
 
     def _fit(self, samples: Sequence[Sample]) -> list[Model]:
+        if self._frozen:
+            return [frozen_model(self.estimator.estimator, sample.header) for sample in samples]
         return pmap(_Fitter(self._template()).fit, samples)
 
 
