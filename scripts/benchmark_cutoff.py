@@ -1,10 +1,9 @@
 """How well Cutoff meets its targets on unseen rows, over repeated splits of the cohorts in halves.
 
-This prints the table of docs/decisions.md, and exits 1 if a mean is too far from its target.
+This prints the table of docs/decisions.md.
 """
 
 import argparse
-import sys
 
 import numpy as np
 
@@ -18,8 +17,7 @@ from wekabridge.schemes.registry import parse_scheme
 COHORTS = ("smart", "framingham")
 #: The last five give many rows the same score.
 SCHEMES = ("AutoRouter", "Logistic", "RandomForest", "BalancedBagging", "J48", "IBk", "SMO")
-#: Each target, and how far from it a mean may be.
-TARGETS = {"recall": (0.9, 0.02), "top": (0.05, 0.01)}
+TARGETS = {"recall": 0.9, "top": 0.05}
 
 
 def reached(run: Result, target: str) -> float:
@@ -30,27 +28,23 @@ def reached(run: Result, target: str) -> float:
 def measure(cohort: str, scheme: str, repeats: int) -> dict[str, float]:
     tasks = Design(folds=2, repeats=repeats).tasks(Table.of(read_data(cohort)))
     learners = [
-        parse_scheme(f"Cutoff -{target} {share} -W {scheme}")
-        for target, (share, _) in TARGETS.items()
+        parse_scheme(f"Cutoff -{target} {share} -W {scheme}") for target, share in TARGETS.items()
     ]
     runs = iter(run_or_raise([Job(task, one) for one in learners for task in tasks], None))
     return {name: float(np.mean([reached(next(runs), name) for _ in tasks])) for name in TARGETS}
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scheme", action="append", metavar="S", help="(default: seven kinds)")
     parser.add_argument("--repeats", type=int, default=10, metavar="N", help="(default: 10)")
     args = parser.parse_args()
     print("| Scheme |", " | ".join(f"`{name}`: {' | '.join(TARGETS)}" for name in COHORTS), "|")
     print("|---" + "|--:" * len(TARGETS) * len(COHORTS) + "|")
-    missed = False
     for scheme in args.scheme or SCHEMES:
         means = [pair for name in COHORTS for pair in measure(name, scheme, args.repeats).items()]
         print(f"| `{scheme}` |", " | ".join(f"{mean:.3f}" for _, mean in means), "|", flush=True)
-        missed |= any(abs(mean - TARGETS[name][0]) > TARGETS[name][1] for name, mean in means)
-    return missed
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -12,7 +12,8 @@ from wekabridge.support.text import counted
 from wekabridge.support.types import Floats
 
 Bound = float | None
-_REFERENCES = 16
+#: An explanation's time grows with their number.
+_REFERENCES = 12
 _ROWS_SORTED = 10_000
 
 

@@ -22,7 +22,7 @@ from wekabridge.support.types import Floats, Ints
 
 _MOST_INPUTS = 2000
 #: With fewer inputs than this, there is time to start from each reference several times.
-_STEPS = 24
+_STEPS = 32
 #: It keeps the log-odds of 0 and 1 finite.
 _OFFSET = 1e-3
 _CELLS_AT_ONCE = 1 << 20

@@ -147,40 +147,32 @@ class Cutoff(Ensemble):
                 notice(f"Cutoff -risk {share:g} is above every risk that the training rows get")
             model.threshold, model.purpose = share, "as asked"
             return model
-        if tied := len(np.unique(values)) < _UNTIED * len(values):
+        if len(np.unique(values)) < _UNTIED * len(values):
             model.tie_breaker = _TieBreaker().train(sample)
-            values = model.values(_some(sample))
         folds = folds_with_notice(sample, self.folds)
-        ranks = np.concatenate(pmap(partial(self._held_out_ranks, sample, tied), folds))
+        held_out = np.concatenate(pmap(partial(self._held_out, sample, model), folds))
         tested = np.concatenate([fold.test for fold in folds])
         kept = self._concerned(sample)[tested]
         kept |= not kept.any()  # folds that follow the time may test no event
         below = share if name == "specificity" else 1 - share
-        rank = _quantile(ranks[kept], sample.w[tested][kept], below)
-        model.threshold = float(np.interp(rank, *_scale(values)[::-1]))
+        model.threshold = _quantile(held_out[kept], sample.w[tested][kept], below)
         model.purpose = f"which meets -{name} {share:g} on held-out training rows"
         return model
 
-    def _held_out_ranks(self, sample: Sample, tied: bool, fold: Fold) -> Floats:
-        """Where the held-out rows stand among the fold's training rows.
+    def _held_out(self, sample: Sample, final: Thresholded, fold: Fold) -> Floats:
+        """The values of a fold's held-out rows, on the scale of the final model.
 
-        A rank carries over to the final model, whose scores may be on another scale.
+        The two scales are matched by their quantiles on rows that both models were trained on.
         """
         seen = sample.take(fold.train)
-        breaker = _TieBreaker().train(seen) if tied else None
-        model = Thresholded(self._ranker.train(seen), sample.event, breaker)
-        return np.interp(model.values(sample.take(fold.test)), *_scale(model.values(_some(seen))))
+        breaker = final.tie_breaker and _TieBreaker().train(seen)
+        own = Thresholded(self._ranker.train(seen), sample.event, breaker)
+        scales = (np.r_[0, np.sort(m.values(_some(seen))), 1 + _NUDGE] for m in (own, final))
+        return np.asarray(np.interp(own.values(sample.take(fold.test)), *scales))
 
 
 def _some(sample: Sample) -> Sample:
     return sample.take(np.arange(0, len(sample), 1 + len(sample) // _RANKED_ROWS))
-
-
-def _scale(values: Floats) -> tuple[Floats, Floats]:
-    """The distinct values, within the least and greatest that there can be, and their ranks."""
-    distinct, counts = np.unique(values, return_counts=True)
-    ranks = (np.cumsum(counts) - (counts - 1) / 2) / (len(values) + 1)
-    return np.r_[0, distinct, 1 + _NUDGE], np.r_[0, ranks, 1]
 
 
 def _quantile(values: Floats, weights: Floats, share: float) -> float:
