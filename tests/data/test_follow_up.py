@@ -83,6 +83,8 @@ def test_a_model_remembers_its_horizon(cli, tmp_path, monkeypatch):
     assert rates == pytest.approx([rate(wb.read_data("b.csv", **WITHIN))] * 4)
     assert "no column 'days'" in cli("evaluate", "c.csv", "--model", "m.wbm").err
     assert cli("predict", "m.wbm", "c.csv", "--out", "out.csv").status == 0
+    assert cli("explain", "m.wbm", "c.csv", "--out", "e").status == 0
+    assert "by days = 10" in (tmp_path / "e/index.html").read_text()
     roles = json.loads(cli("inspect", "a.csv", *options[:4], "--json").out)["columns"]
     assert [column["role"] for column in roles] == ["input", "follow-up", "class"]
 

@@ -93,6 +93,8 @@ def test_subgroups_and_a_score_in_the_result_and_on_the_page(cli, tmp_path, monk
         text = seen.page.locator("main").inner_text()
         assert "centre = <i>C has no event" in text and "60 events are few" in text
         assert "DeLong" in text and not seen.overflows(375)
+        seen.page.emulate_media(media="print")
+        assert not seen.overflows(700)
 
 
 @pytest.mark.parametrize(

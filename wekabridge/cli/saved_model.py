@@ -18,11 +18,13 @@ def model_and_data(args: Namespace, *, with_outcomes: bool) -> tuple[Fitted, Dat
     header = fitted.header
     if needed := [name for name in args.ignore if name in header.names]:
         raise InputError(f"cannot ignore {needed[0]!r}: the model needs it")
-    if with_outcomes and args.class_name:
+    if not with_outcomes:
+        return fitted, common.data_of(args, like=columns_to_read(header, None))
+    if args.class_name:
         if args.class_name in header.names:
             raise InputError(f"{args.class_name!r} cannot be the class: it is one of the inputs")
         header = replace(header, target=replace(header.target, name=args.class_name))
-    follow_up = _follow_up(args, fitted.follow_up) if with_outcomes else None
+    follow_up = _follow_up(args, fitted.follow_up)
     like = columns_to_read(header, follow_up, getattr(args, "against", None))
     return replace(fitted, header=header, follow_up=follow_up), common.data_of(args, like=like)
 
