@@ -43,7 +43,7 @@ def truths():
 @pytest.mark.parametrize(("visits", "weighted"), [(1, False), (1, True), (4, False)])
 def test_every_interval_covers_the_truth_19_times_in_20(truths, visits, weighted):
     random, covered = np.random.default_rng(0), {name: [] for name in MEASURES}
-    for _ in range(400):
+    for _ in range(800):
         for name, limits in simulated(random, 500, visits, weighted).intervals.items():
             low, high = of_the_event(limits)
             covered[name].append(low <= truths[name] <= high)

@@ -38,7 +38,8 @@ def test_they_are_near_the_exact_shapley_values_and_noise_is_last(model):
     expected, found = exact.shap_values(X, silent=True, l1_reg=False), wb.explain(model, X)
     assert np.abs(found.values - expected).mean() < 0.2 * np.abs(expected).mean()
     assert np.corrcoef(found.values.ravel(), expected.ravel())[0, 1] > 0.97
-    assert found.feature_names[np.abs(found.values).mean(axis=0).argmin()] == "noise"
+    least = np.argsort(np.abs(found.values).mean(axis=0))[:2]  # with two classes, age is noise too
+    assert {found.feature_names[j] for j in least} == {"age", "noise"}
 
 
 def test_a_row_has_the_same_reasons_alone_and_after_saving(model, tmp_path):
