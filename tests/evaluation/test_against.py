@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.stats import norm
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
 import wekabridge as wb
 from tests.browser import opened
@@ -16,6 +16,7 @@ from wekabridge.evaluation.intervals import TestRows
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.outcomes import Outcomes
 from wekabridge.learners.model import Prediction
+from wekabridge.reports.risk import _thresholds
 
 
 def outcomes(y, risks, groups=None, weights=None):
@@ -118,3 +119,16 @@ def test_a_result_in_a_notebook():
     assert result.to_frame().loc["auc"].tolist() == expected
     assert f"<td>{result.auc:.3f}</td>" in result._repr_html_()
     assert [axes.get_title() for axes in result.plot().axes][::3] == ["ROC curve", "Decision curve"]
+
+
+def test_the_table_of_thresholds_and_the_negative_predictive_value():
+    found, _ = simulated(0)
+    y, risks = found.y, found.risks.values
+    expected = precision_score(y, risks > 0.5, pos_label=0)
+    assert MEASURES["negative_predictive_value"].of(found) == pytest.approx(expected)
+    rows = _thresholds(found.risks)
+    assert len(rows) == 8
+    for cut, _, *cells in rows:
+        scores = [(f, label) for f in (recall_score, precision_score) for label in (1, 0)]
+        expected = [f"{f(y, risks >= float(cut), pos_label=label):.3f}" for f, label in scores]
+        assert [cell.split()[0] for cell in cells] == expected
