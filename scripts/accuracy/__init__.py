@@ -1,0 +1,1 @@
+"""The data sets and the methods of `benchmark_accuracy.py`."""
