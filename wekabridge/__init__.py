@@ -16,7 +16,7 @@ _MODULES = {
     "data.sources": "read_data write_data",
     "support.errors": "InputError Notice SetupError",
     "api.estimators": (
-        "AdaCost AutoRouter BalancedBagging CSB Calibrated ClusteredSampling Cutoff J48 "
+        "AdaCost AutoRouter BalancedBagging C45 CSB Calibrated ClusteredSampling Cutoff J48 "
         "MarginBoost MetaCost MinimumRisk Resampled Router SMO ScikitLearner WekaClassifier "
         "from_scheme to_scheme save_model load_model"
     ),

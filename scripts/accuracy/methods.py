@@ -11,7 +11,7 @@ from sklearn.base import clone
 import wekabridge as wb
 from wekabridge.support.types import Floats, Ints
 
-#: From training rows, their events and test rows to the probabilities of an event and the decisions.
+#: From training rows, their events and test rows to the probabilities of an event, and decisions.
 Method = Callable[[pd.DataFrame, Ints, pd.DataFrame], tuple[Floats, Any]]
 OURS = "AutoRouter"
 #: These need the `automl` extra.

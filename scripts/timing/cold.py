@@ -17,9 +17,8 @@ import psutil
 from scripts.timing.inputs import generated
 from scripts.timing.warm import COMMITTEE, Rows
 from wekabridge.data.sources import locate, write_data
-from wekabridge.evaluation.validation import REFERENCE_PACKAGE
 from wekabridge.jvm import runtime
-from wekabridge.learners.base import PACKAGE
+from wekabridge.learners.base import PACKAGE, REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support.quoting import split_words
 

@@ -12,8 +12,9 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import read_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
-from wekabridge.evaluation.validation import REFERENCE_PACKAGE, cross_validate_in_weka
+from wekabridge.evaluation.validation import cross_validate_in_weka
 from wekabridge.jvm import batch, native
+from wekabridge.learners.base import REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support import parallel
 

@@ -12,13 +12,12 @@ from wekabridge.evaluation.cross_validation import evaluate, learner_of
 from wekabridge.evaluation.result import Result
 from wekabridge.jvm import native
 from wekabridge.jvm.runtime import java_array, java_class, java_errors
-from wekabridge.learners.base import Learner
+from wekabridge.learners.base import REFERENCE_PACKAGE, Learner
 from wekabridge.learners.instances import java_table
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.support.errors import InputError
 from wekabridge.support.quoting import split_words
 
-REFERENCE_PACKAGE = "weka.classifiers.reference"
 TWINS = (
     "BalancedBagging",
     "MarginBoost",

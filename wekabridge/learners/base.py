@@ -18,6 +18,8 @@ from wekabridge.support.quoting import join_words
 
 #: Where our schemes live inside Weka.
 PACKAGE = "weka.classifiers.imbalance"
+#: Where their twins in Java live.
+REFERENCE_PACKAGE = "weka.classifiers.reference"
 
 
 @dataclass(eq=False, repr=False)
@@ -25,6 +27,10 @@ class Learner:
     """Constructors only store; `check` refuses bad values before any training."""
 
     name: ClassVar[str]
+    #: Whether the scheme string has the options that are at their defaults too.
+    writes_defaults: ClassVar[bool] = True
+    #: Advice for someone who gives an option that the scheme does not have.
+    other_options: ClassVar[str] = ""
     n_jobs: int | None = field(default=None, kw_only=True)
 
     def train(self, sample: Sample) -> Model:
@@ -80,15 +86,17 @@ class Learner:
         return sorted(options_of(type(self)), key=lambda option: option.flag == "-W")
 
     def _words(self, option: Option, package: str | None) -> list[str]:
-        return option.kind.words(option.flag, getattr(self, option.name), package)
+        value = getattr(self, option.name)
+        written = self.writes_defaults or value != option.default
+        return option.kind.words(option.flag, value, package) if written else []
 
     def _train_many(self, samples: Sequence[Sample]) -> list[Model]:
         raise NotImplementedError
 
 
 @dataclass(eq=False, repr=False)
-class LibraryLearner(Learner):
-    """A learner that another library fits. Identical fits are shared here."""
+class BaseLearner(Learner):
+    """A learner that holds no other: C45, or a library's. Identical fits are shared here."""
 
     def _train_many(self, samples: Sequence[Sample]) -> list[Model]:
         takes_weights, takes_seed = self._abilities()

@@ -47,6 +47,10 @@ class Model:
     def describe(self, header: Header) -> str:
         raise NotImplementedError
 
+    def graph(self, header: Header) -> str:
+        """A tree in GraphViz's language, as Weka draws it; empty if the model is not one."""
+        return ""
+
     @property
     def parts(self) -> Sequence[Model]:
         """The members or experts."""

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from wekabridge.data.table import Header
-from wekabridge.learners.base import LibraryLearner
+from wekabridge.learners.base import BaseLearner
 from wekabridge.learners.encoding import filled, medians, one_hot
 from wekabridge.learners.frozen import frozen_model
 from wekabridge.learners.model import Constant, Model, softmax
@@ -71,7 +71,7 @@ class ScikitModel(Model):
 
 
 @dataclass(eq=False, repr=False)
-class ScikitLearner(LibraryLearner):
+class ScikitLearner(BaseLearner):
     """A scikit-learn classifier.
 
     Nominal columns are one-hot, and missing values take the training median unless the classifier

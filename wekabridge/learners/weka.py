@@ -10,10 +10,11 @@ import numpy as np
 
 from wekabridge.data.table import Header
 from wekabridge.jvm import batch
-from wekabridge.learners.base import LibraryLearner
+from wekabridge.learners.base import BaseLearner
+from wekabridge.learners.c45.options import J48_CLASS, TreeOptions, notice_fine_columns
 from wekabridge.learners.instances import java_header, java_table
 from wekabridge.learners.model import Model
-from wekabridge.learners.options import Number, Option, Switch, Text, Whole, option
+from wekabridge.learners.options import Number, Switch, Text, option
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError, notice
 from wekabridge.support.quoting import split_words
@@ -21,9 +22,6 @@ from wekabridge.support.types import Floats
 
 #: SMO's time grows with the square of the rows, or faster. From here one fit takes minutes.
 SLOW_SMO_ROWS = 30_000
-#: J48 never cuts between values that are closer than this.
-_J48_TOLERANCE = 1e-5
-_ROWS_LOOKED_AT = 2000
 
 
 @dataclass(eq=False, repr=False)
@@ -41,9 +39,12 @@ class WekaModel(Model):
     def describe(self, header: Header) -> str:
         return self.member.text()
 
+    def graph(self, header: Header) -> str:
+        return self.member.graph() or ""
+
 
 @dataclass(eq=False, repr=False)
-class WekaLearner(LibraryLearner):
+class WekaLearner(BaseLearner):
     def check(self, header: Header | None = None) -> None:
         super().check(header)
         if header is not None:
@@ -51,11 +52,7 @@ class WekaLearner(LibraryLearner):
 
     def advise(self, sample: Sample) -> None:
         if any(word.rpartition(".")[2].strip('"') == "J48" for word in self.to_scheme().split()):
-            for name in _too_fine_for_j48(sample):
-                notice(
-                    f"most values of the column {name!r} are within {_J48_TOLERANCE:g} of the "
-                    "next, and J48 takes such values as equal: give the column in a smaller unit"
-                )
+            notice_fine_columns("J48", sample)
 
     def _recipe(self) -> batch.Recipe:
         return batch.recipe(tuple(self.words()))
@@ -73,15 +70,6 @@ class WekaLearner(LibraryLearner):
             )
         members = recipe.fit(java_table(samples[0].table), _jobs(samples))
         return [WekaModel(member) for member in members]
-
-
-def _too_fine_for_j48(sample: Sample) -> list[str]:
-    """The columns in which J48 could cut at under a tenth of the steps between values."""
-    some = sample.take(np.arange(0, len(sample), len(sample) // _ROWS_LOOKED_AT + 1))
-    with np.errstate(invalid="ignore", over="ignore"):
-        steps = np.diff(np.sort(some.X, axis=0), axis=0)
-    cuts, distinct = (steps > _J48_TOLERANCE).sum(axis=0), (steps > 0).sum(axis=0)
-    return [sample.header.names[j] for j in np.flatnonzero(10 * cuts < distinct)]
 
 
 def _jobs(samples: Sequence[Sample]) -> batch.Jobs:
@@ -121,29 +109,21 @@ class NamedWekaLearner(WekaLearner):
     """A Weka classifier whose main options are parameters, so that a grid search can set them."""
 
     java_class: ClassVar[str]
+    writes_defaults = False
 
     def words(self, package: str | None = None) -> list[str]:
         return [self.java_class if package else self.name, *super().words()[1:]]
-
-    def _words(self, option: Option, package: str | None) -> list[str]:
-        # Weka refuses some options together even at their defaults, as J48's -C with -U.
-        unchanged = getattr(self, option.name) == option.default
-        return [] if unchanged else super()._words(option, package)
 
     def _recipe(self) -> batch.Recipe:
         return batch.recipe((self.java_class, *self.words()[1:]))
 
 
 @dataclass(eq=False, repr=False)
-class J48(NamedWekaLearner):
+class J48(TreeOptions, NamedWekaLearner):
     """Weka's C4.5 decision tree."""
 
     name = "J48"
-    java_class = "weka.classifiers.trees.J48"
-    confidence: float = option("-C", 0.25, Number(), "Pruning confidence; less prunes more.")
-    min_leaf: int = option("-M", 2, Whole(0), "The fewest rows in a leaf.")
-    unpruned: bool = option("-U", False, Switch(), "Do not prune.")
-    laplace: bool = option("-A", False, Switch(), "Smooth the leaves' probabilities.")
+    java_class = J48_CLASS
 
 
 @dataclass(eq=False, repr=False)

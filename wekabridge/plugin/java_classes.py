@@ -12,7 +12,7 @@ from wekabridge.schemes.costs import Matrix
 from wekabridge.schemes.registry import SCHEMES
 
 #: The names that Weka's own classifiers give these, which its interfaces and users expect.
-_WEKAS_NAMES = {"-W": "classifier", "-I": "numIterations", "-S": "seed"}
+_WEKAS_NAMES = {"estimator": "classifier", "n_estimators": "numIterations", "random_state": "seed"}
 
 _CLASS = """\
 package {package};
@@ -70,7 +70,7 @@ def java_classes() -> dict[str, bytes]:
 
 def _java_class(scheme: type[Learner]) -> str:
     options = options_of(scheme)
-    seeded = any(option.flag == "-S" for option in options)
+    seeded = any(option.name == "random_state" for option in options)
     base_last = sorted(options, key=lambda option: option.flag == "-W")
     return _CLASS.format(
         package=PACKAGE,
@@ -130,4 +130,4 @@ def _values(option: Option) -> list[str]:
 
 def _name(option: Option) -> str:
     camel_case = re.sub("_(.)", lambda match: match[1].upper(), option.name)
-    return _WEKAS_NAMES.get(option.flag, camel_case)
+    return _WEKAS_NAMES.get(option.name, camel_case)

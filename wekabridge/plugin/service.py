@@ -83,7 +83,8 @@ class Service:
         self._held.put(key, fitted, len(archive))
         lines = dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in raised)
         notices = "".join(f"Notice: {line}\n" for line in lines)
-        return [b"model", archive, *map(_encoded, (notices, str(fitted), drawing(fitted.model)))]
+        texts = notices, str(fitted), drawing(fitted.model, fitted.header)
+        return [b"model", archive, *map(_encoded, texts)]
 
     def _score(self, key: bytes, parts: Parts) -> list[bytes]:
         fitted, archive = self._held.get(key), next(parts)

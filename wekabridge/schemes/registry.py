@@ -6,6 +6,7 @@ from typing import Any
 
 from wekabridge.jvm.batch import UnknownSchemeError
 from wekabridge.learners.base import PACKAGE, Learner
+from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.nested import Nested
 from wekabridge.learners.options import Option, Switch, options_of
 from wekabridge.learners.scikit import ScikitLearner
@@ -38,6 +39,7 @@ SCHEMES: tuple[type[Learner], ...] = (
     Calibrated,
     Cutoff,
     AutoRouter,
+    C45,
     ScikitLearner,
 )
 Classes = Mapping[str, type[Learner]]
@@ -91,7 +93,7 @@ def _parse(words: list[str], classes: Classes) -> Learner:
 def _build(cls: type[Learner], words: list[str], classes: Classes) -> Learner:
     options = {option.flag: option for option in options_of(cls)}
     values: dict[str, Any] = {}
-    given, base_options = _pairs(cls.name, options, words)
+    given, base_options = _pairs(cls, options, words)
     if base_options and "-W" not in dict(given):
         default = options["-W"].kind if "-W" in options else None
         if not isinstance(default, Nested):
@@ -112,17 +114,21 @@ def _build(cls: type[Learner], words: list[str], classes: Classes) -> Learner:
 
 
 def _pairs(
-    name: str, options: dict[str, Option], words: list[str]
+    cls: type[Learner], options: dict[str, Option], words: list[str]
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """Each flag with its text, and the words after `--`."""
+    name = cls.name
     pairs: list[tuple[str, str]] = []
     rest = iter(words)
     for flag in rest:
         if flag == "--":
             break
         if flag not in options:
-            hint = "; a base learner's options go after --" if "-W" in dict(pairs) else ""
-            raise InputError(f"{name} has no option {flag!r}: it takes {' '.join(options)}{hint}")
+            hint = (
+                "a base learner's options go after --" if "-W" in dict(pairs) else cls.other_options
+            )
+            taken = "; ".join(filter(None, [" ".join(options), hint]))
+            raise InputError(f"{name} has no option {flag!r}: it takes {taken}")
         text = "" if isinstance(options[flag].kind, Switch) else next(rest, None)
         if text is None:
             raise InputError(f"{name}: {flag} needs a value")

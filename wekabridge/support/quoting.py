@@ -23,7 +23,11 @@ def join_words(words: Iterable[str]) -> str:
     return " ".join(map(_quoted, words))
 
 
+def escaped(text: str) -> str:
+    return "".join(_ESCAPES.get(character, character) for character in text)
+
+
 def _quoted(word: str) -> str:
     if word and not re.search(r'[\s"]', word):
         return word
-    return '"' + "".join(_ESCAPES.get(character, character) for character in word) + '"'
+    return f'"{escaped(word)}"'

@@ -1,0 +1,241 @@
+"""Growing a tree. Each column is sorted once, and a node's children inherit the order."""
+
+from typing import Any
+
+import numpy as np
+
+from wekabridge.learners.c45.branches import MISSING, branch_of, divide, errors_of, total
+from wekabridge.learners.c45.layout import (
+    EACH_LABEL,
+    NODE,
+    ONE_LABEL,
+    SLACK,
+    THRESHOLD,
+    Nodes,
+    Rows,
+    Rules,
+)
+from wekabridge.learners.c45.splits import Node, nominal_split, numeric_split
+from wekabridge.support.compiled import compiled
+from wekabridge.support.types import Floats, Ints
+
+#: A split may have this much less gain than the mean, and still be chosen.
+_NEARLY_MEAN = 1e-3
+#: A column with this many labels for each training row has no say in the mean gain.
+_MANY_LABELS = 0.3
+_LOWEST = -np.finfo(np.float64).max
+
+
+@compiled
+def drawn_rows(cells: Floats, order: Ints, y: Ints, drawn: Ints, weights: Floats) -> Rows:
+    """One tree's rows, out of those of its whole batch. `drawn` may repeat."""
+    places, distinct, count = np.full(len(y), -1, np.int32), np.empty(len(drawn), np.int32), 0
+    for row in drawn:
+        if places[row] < 0:
+            places[row], distinct[count] = count, row
+            count += 1
+    rows = Rows(
+        np.empty((len(cells), count)),
+        _kept(order, places, count),
+        np.empty(count, np.int32),
+        np.zeros(count),
+        np.zeros(count, np.int32),
+    )
+    for i in range(len(drawn)):
+        place = places[drawn[i]]
+        rows.y[place] = y[drawn[i]]
+        rows.weights[place] += weights[i]
+        rows.copies[place] += 1
+    for column in range(len(cells)):
+        for place in range(count):
+            rows.cells[column, place] = cells[column, distinct[place]]
+    return rows
+
+
+@compiled
+def grow(rows: Rows, rules: Rules) -> Nodes:
+    """The unpruned tree. A node that waits to be split has a stretch of its parent's lists."""
+    members, weights, order = _root(rows)
+    nodes, size = np.zeros(64, NODE), 1
+    by_row, class_weights = np.empty(len(rows.y)), np.empty(rules.classes)
+    branches = np.empty(len(rows.y), np.int32)
+    in_mean = _in_mean(rows, rules)
+    scratch = np.empty((3 + _most_labels(rules), rules.classes))
+    found = np.empty((3, len(rows.cells)))
+    waiting = [(0, members, weights, order, 0, len(members))]
+    while waiting:
+        at, members, weights, order, start, end = waiting.pop()
+        members, weights, count = members[start:end], weights[start:end], 0
+        class_weights[:] = 0.0
+        for i in range(len(members)):
+            by_row[members[i]] = weights[i]
+            class_weights[rows.y[members[i]]] += weights[i]
+            count += rows.copies[members[i]]
+        here = Node(rows.y, rows.copies, by_row, class_weights, total(class_weights), count)
+        if 2 * rules.min_leaf - here.weight > SLACK or errors_of(class_weights) < SLACK:
+            continue
+        _try_columns(rows, members, order, start, here, rules, scratch, found)
+        column = _chosen(found, in_mean)
+        if column < 0:
+            continue
+        _ask(nodes[at], column, found[2, column], rows, rules)
+        nodes[at].first = first = size
+        size += nodes[at].branches
+        nodes = _with_room(nodes, size)
+        node, cells = nodes[at], rows.cells[column]
+        shares = np.zeros(node.branches)
+        for row in members:
+            branches[row] = branch_of(node, cells[row])
+        members, weights, bounds = divide(node, cells, members, weights, shares)
+        order = _inherited(order, start, end, branches, shares, bounds)
+        # The heaviest child waits longest, so that few parents' lists are alive at once.
+        heaviest = np.argmax(shares)
+        for step in range(node.branches):
+            branch = (heaviest + step) % node.branches
+            if bounds[branch + 1] - bounds[branch] > 1:
+                stretch = bounds[branch], bounds[branch + 1]
+                waiting.append((first + branch, members, weights, order, stretch[0], stretch[1]))
+    return nodes[:size]
+
+
+@compiled
+def _root(rows: Rows) -> tuple[Ints, Floats, Ints]:
+    """The rows that have a class, their weights, and their orders."""
+    members, weights = np.empty(len(rows.y), np.int32), np.empty(len(rows.y))
+    places, count = np.full(len(rows.y), -1, np.int32), 0
+    for row in range(len(rows.y)):
+        if rows.y[row] >= 0:
+            members[count], weights[count], places[row] = row, rows.weights[row], row
+            count += 1
+    order = rows.order if count == len(rows.y) else _kept(rows.order, places, count)
+    return members[:count], weights[:count], order
+
+
+@compiled
+def _kept(order: Ints, places: Ints, count: int) -> Ints:
+    """Each list's rows under their new numbers, without those whose place is negative."""
+    kept, filled = np.empty(len(order) * count + 1, np.int32), 0
+    for rows in order:
+        for row in rows:
+            kept[filled] = places[row]
+            filled += places[row] >= 0
+    return kept[:filled].reshape(len(order), count)
+
+
+@compiled
+def _in_mean(rows: Rows, rules: Rules) -> Ints:
+    """1 for each column whose gain counts towards the mean."""
+    drawn, counted, few = 0, np.empty(len(rules.label_counts), np.int32), 0
+    for copies in rows.copies:
+        drawn += copies
+    for column, labels in enumerate(rules.label_counts):
+        counted[column] = labels == 0 or _MANY_LABELS * drawn - labels > SLACK
+        few += counted[column]
+    if not few:
+        counted[:] = 1
+    return counted
+
+
+@compiled
+def _most_labels(rules: Rules) -> int:
+    most = 0
+    for labels in rules.label_counts:
+        most = max(most, labels)
+    return most
+
+
+@compiled
+def _try_columns(
+    rows: Rows,
+    members: Ints,
+    order: Ints,
+    start: int,
+    node: Node,
+    rules: Rules,
+    scratch: Floats,
+    found: Floats,
+) -> None:
+    """Fills `found` with each column's gain (NaN if it has no split), gain ratio and value."""
+    numeric = 0
+    for column, labels in enumerate(rules.label_counts):
+        if labels:
+            split = nominal_split(rows.cells[column], members, labels, node, rules, scratch)
+        else:
+            by_value = order[numeric, start : start + len(members)]
+            split = numeric_split(rows.cells[column], by_value, node, rules, scratch)
+            numeric += 1
+        found[0, column] = split.gain if split.usable else np.nan
+        found[1, column], found[2, column] = split.ratio, split.value
+
+
+@compiled
+def _chosen(found: Floats, in_mean: Ints) -> int:
+    """The first column with the greatest gain ratio, of those with about the mean gain or more."""
+    gains, ratios, sum_of_gains, count = found[0], found[1], 0.0, 0
+    for column in range(len(gains)):
+        if in_mean[column] and not np.isnan(gains[column]):
+            sum_of_gains += gains[column]
+            count += 1
+    chosen, best = -1, 0.0
+    for column in range(len(gains) if count else 0):
+        if gains[column] >= sum_of_gains / count - _NEARLY_MEAN and ratios[column] - best > SLACK:
+            chosen, best = column, ratios[column]
+    return chosen
+
+
+@compiled
+def _ask(node: Any, column: int, value: float, rows: Rows, rules: Rules) -> None:
+    """A threshold is the largest value in the tree's whole data that is at most the midpoint."""
+    labels = rules.label_counts[column]
+    node.column, node.value = column, value
+    node.kind = THRESHOLD if not labels else ONE_LABEL if rules.binary else EACH_LABEL
+    node.branches = labels if node.kind == EACH_LABEL else 2
+    if labels:
+        return
+    numeric = 0
+    for earlier in rules.label_counts[:column]:
+        numeric += earlier == 0
+    cells, order = rows.cells[column], rows.order[numeric]
+    low, high = 0, len(order)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if cells[order[middle]] <= value else (low, middle)
+    node.value = max(cells[order[low]], _LOWEST)
+    for cell in cells[: len(cells) if node.value == 0 else 0]:
+        if cell == 0:  # J48 prints 0 or -0, whichever comes first
+            node.value = cell
+            break
+
+
+@compiled
+def _inherited(
+    order: Ints, start: int, end: int, branches: Ints, shares: Floats, bounds: Ints
+) -> Ints:
+    """The children's sorted lists, end to end as `divide` has their rows."""
+    lists, ends = np.empty((len(order), bounds[-1]), np.int32), np.empty(len(shares), np.uint32)
+    for column in range(len(order)):
+        out = lists[column]
+        for branch in range(len(shares)):
+            ends[branch] = bounds[branch]
+        for row in order[column, start:end]:
+            branch = branches[row]
+            if branch != MISSING:
+                out[ends[branch]] = row
+                ends[branch] += 1
+                continue
+            for each in range(len(shares)):
+                if shares[each] > SLACK:
+                    out[ends[each]] = row
+                    ends[each] += 1
+    return lists
+
+
+@compiled
+def _with_room(nodes: Nodes, size: int) -> Nodes:
+    """New nodes are all zeros, which is a leaf."""
+    if size <= len(nodes):
+        return nodes
+    more = np.zeros(2 * size, NODE)
+    for at in range(len(nodes)):
+        more[at] = nodes[at]
+    return more

@@ -1,0 +1,201 @@
+"""Collapsing the splits that correct no error, and pruning by estimated errors."""
+
+from typing import Any
+
+import numpy as np
+
+from wekabridge.learners.c45.branches import branch_of, divide, errors_of, total
+from wekabridge.learners.c45.layout import LEAF, NODE, SLACK, Nodes, Rows, Rules
+from wekabridge.learners.c45.tally import (
+    Tally,
+    add_complete,
+    complete_weights,
+    copy,
+    new_tally,
+    share_out,
+    split_by_gaps,
+    subtree,
+)
+from wekabridge.support.compiled import compiled
+from wekabridge.support.types import Floats, Ints
+
+#: A subtree is collapsed unless it corrects more than this weight of training errors.
+_WORTH_KEEPING = 1e-3
+#: The simpler tree wins if its estimated errors are within this of the other's.
+_NEAR_ENOUGH = 0.1 + SLACK
+
+
+@compiled
+def finish(nodes: Nodes, rows: Rows, rules: Rules) -> tuple[Nodes, Floats, Floats]:
+    """The final nodes, with the class weights and the class probabilities of each."""
+    complete, gappy, weights = split_by_gaps(rows, nodes)
+    tally, room = new_tally(nodes, rules.classes), np.empty(len(nodes), np.int32)
+    root: Any = np.int64(0)  # for a literal 0, numba would compile each function again
+    add_complete(tally, nodes, root, rows, complete)
+    share_out(tally, nodes, subtree(nodes, root, room), rows, gappy, weights)
+    if rules.collapse:
+        _collapse(nodes, tally)
+    if rules.prune:
+        _prune(nodes, tally, rows, complete, gappy, weights, rules)
+    return _packed(nodes, tally, subtree(nodes, root, room), rules)
+
+
+@compiled
+def _collapse(nodes: Nodes, tally: Tally) -> None:
+    """Each subtree is judged as it was grown. Children come after their parent."""
+    errors = np.zeros(len(nodes))
+    for at in range(len(nodes) - 1, -1, -1):
+        node, as_leaf = nodes[at], errors_of(tally.reached[at])
+        below = total(errors[node.first : node.first + node.branches])
+        errors[at] = as_leaf if node.kind == LEAF else below
+        if errors[at] >= as_leaf - _WORTH_KEEPING:
+            _make_leaf(node)
+
+
+@compiled
+def _prune(
+    nodes: Nodes,
+    tally: Tally,
+    rows: Rows,
+    complete: Ints,
+    gappy: Ints,
+    weights: Floats,
+    rules: Rules,
+) -> None:
+    """Bottom up, a node stays, becomes a leaf, or gives way to its heaviest branch.
+
+    A node's rows without gaps are `complete[starts[at] : ends[at]]`.
+    """
+    trial, room = new_tally(nodes, rules.classes), np.empty(len(nodes), np.int32)
+    starts, ends = np.zeros(len(nodes), np.int64), np.zeros(len(nodes), np.int64)
+    ends[0], spare, estimates = len(complete), np.empty_like(complete), np.zeros(len(nodes))
+    waiting = [(0, gappy, weights, False)]
+    while waiting:
+        at, gappy, weights, children_done = waiting.pop()
+        node = nodes[at]
+        if node.kind != LEAF and not children_done:
+            waiting.append((at, gappy, weights, True))
+            cells, shares = rows.cells[node.column], complete_weights(tally, node)
+            _sort_by_branch(node, cells, complete, starts[at], ends[at], spare, starts, ends)
+            sent, parts, bounds = divide(node, cells, gappy, weights, shares)
+            for branch in range(node.branches):
+                own = slice(bounds[branch], bounds[branch + 1])
+                waiting.append((node.first + branch, sent[own], parts[own], False))
+            continue
+        estimates[at] = as_leaf = _estimate(tally.reached[at], rules)
+        if node.kind == LEAF:
+            continue
+        as_subtree = total(estimates[node.first : node.first + node.branches])
+        heaviest, as_branch = _heaviest(node, tally), np.inf
+        places = subtree(nodes, heaviest, room)
+        if rules.raise_subtrees and len(places) > 1:
+            copy(tally.complete, trial.complete, places)
+            add_complete(trial, nodes, heaviest, rows, complete[starts[at] : starts[heaviest]])
+            add_complete(trial, nodes, heaviest, rows, complete[ends[heaviest] : ends[at]])
+            share_out(trial, nodes, places, rows, gappy, weights)
+            as_branch = 0.0
+            for place in places:
+                if nodes[place].kind == LEAF:
+                    as_branch += _estimate(trial.reached[place], rules)
+        if as_leaf - min(as_subtree, as_branch) < _NEAR_ENOUGH:
+            _make_leaf(node)
+        elif as_branch - as_subtree < _NEAR_ENOUGH:
+            nodes[at] = nodes[heaviest]
+            copy(trial.complete, tally.complete, places)
+            copy(trial.reached, tally.reached, places)
+            copy(trial.allotted, tally.allotted, places)
+            waiting.append((at, gappy, weights, False))
+        else:
+            estimates[at] = as_subtree
+
+
+@compiled
+def _sort_by_branch(
+    node: Any,
+    cells: Floats,
+    rows: Ints,
+    start: int,
+    end: int,
+    spare: Ints,
+    starts: Ints,
+    ends: Ints,
+) -> None:
+    """Sorts `rows[start:end]` in place, and notes where each child's rows start and end."""
+    children = range(node.first, node.first + node.branches)
+    for child in children:
+        ends[child] = 0
+    for i in range(start, end):
+        spare[i] = rows[i]
+        ends[node.first + branch_of(node, cells[rows[i]])] += 1
+    filled = start
+    for child in children:
+        starts[child], filled = filled, filled + ends[child]
+        ends[child] = starts[child]
+    for row in spare[start:end]:
+        child = node.first + branch_of(node, cells[row])
+        rows[ends[child]] = row
+        ends[child] += 1
+
+
+@compiled
+def _heaviest(node: Any, tally: Tally) -> int:
+    """The child with the most weight, and the last on a tie."""
+    heaviest, most = 0, 0.0
+    for child in range(node.first, node.first + node.branches):
+        weight = total(tally.allotted[child])
+        if most - weight < SLACK:
+            heaviest, most = child, weight
+    return heaviest
+
+
+@compiled
+def _estimate(class_weights: Floats, rules: Rules) -> float:
+    """The errors to expect of a leaf on new rows: an upper confidence limit on those it makes."""
+    weight, errors = total(class_weights), errors_of(class_weights)
+    if weight < SLACK:
+        return 0.0
+    if rules.confidence > 0.5:
+        return errors
+    if errors >= 1:
+        return _upper_limit(weight, errors, rules.deviate)
+    with_none = weight * (1 - rules.confidence ** (1 / weight))
+    return with_none + errors * (_upper_limit(weight, 1.0, rules.deviate) - with_none)
+
+
+@compiled
+def _upper_limit(weight: float, errors: float, z: float) -> float:
+    """Wilson's, with a continuity correction."""
+    if errors + 0.5 >= weight:
+        return max(weight, errors)
+    rate, pull = (errors + 0.5) / weight, z * z / weight
+    margin = z * np.sqrt((rate * (1 - rate) + pull / 4) / weight)
+    return weight * (rate + pull / 2 + margin) / (1 + pull)
+
+
+@compiled
+def _make_leaf(node: Any) -> None:
+    node.kind, node.column, node.first, node.branches, node.value = LEAF, 0, 0, 0, 0.0
+
+
+@compiled
+def _packed(nodes: Nodes, tally: Tally, places: Ints, rules: Rules) -> tuple[Nodes, Floats, Floats]:
+    """The nodes that are left. An empty leaf speaks for its parent, and gets no share of a row."""
+    packed, shape = np.zeros(len(places), NODE), (len(places), rules.classes)
+    class_weights, probabilities = np.empty(shape), np.empty(shape)
+    parents, filled = np.zeros(len(places), np.int32), 1
+    for at, place in enumerate(places):
+        packed[at] = nodes[place]
+        node, parent, seen = packed[at], parents[at], tally.reached[place]
+        if node.kind != LEAF:
+            node.first, filled = filled, filled + node.branches
+            parents[node.first : filled] = at
+        allotted, above = tally.allotted[place], tally.reached[places[parent]]
+        if total(seen) >= SLACK:
+            node.share = total(allotted) / total(above)
+        else:
+            seen = allotted if total(allotted) > SLACK else above
+        weight = total(seen) + rules.laplace * rules.classes
+        for c in range(rules.classes):
+            class_weights[at, c] = allotted[c]
+            probabilities[at, c] = (seen[c] + rules.laplace) / weight if weight >= SLACK else 0.0
+    return packed, class_weights, probabilities
