@@ -13,7 +13,6 @@ from wekabridge.learners.options import Share, option
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.splits import Fold
 from wekabridge.schemes.auto_router.scheme import AutoRouter
-from wekabridge.schemes.auto_router.smooth import linear
 from wekabridge.schemes.base import Ensemble, folds_option, learner_option
 from wekabridge.schemes.calibrated import with_risks
 from wekabridge.schemes.risks import RisksAsScores, for_probabilities
@@ -73,7 +72,7 @@ class Thresholded(Wrapping):
 
 
 class _TieBreaker(AutoRouter):
-    panel: ClassVar = {"linear": linear}
+    panel: ClassVar = {"linear": AutoRouter.panel["linear"]}
 
 
 def _target_option(flag: str, help: str) -> Any:

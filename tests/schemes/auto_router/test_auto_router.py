@@ -96,11 +96,15 @@ def test_weighting_a_class_multiplies_its_odds(model, data, new):
     assert factors[0] == pytest.approx(50, rel=0.35)
 
 
-def test_thinning_a_large_class_leaves_the_risk(monkeypatch):
-    monkeypatch.setattr(auto_router, "_MAX_CLASS_ROWS", 400)
+def test_thinning_a_large_class_leaves_the_risk_and_boosting_sees_every_row(monkeypatch):
+    panel = auto_router.AutoRouter.panel
+    for name, most in zip(panel, (1500, 400, 400, 800), strict=False):
+        monkeypatch.setitem(panel, name, panel[name]._replace(most_rows=most))
     data = cohort((3900, 100))
     model = wb.AutoRouter().fit(data)
-    assert np.bincount(data.y[model.estimators_samples_[0]]) == pytest.approx([400, 100], rel=0.15)
+    counts = np.array([np.bincount(data.y[rows]) for rows in model.estimators_samples_])
+    assert counts[:, 0] == pytest.approx([1500, 400, 400, 800, 3900], rel=0.15)
+    assert (counts[:, 1] == 100).all()
     assert model.predict_risk(data)[:, 1].mean() == pytest.approx(0.025, rel=0.2)
 
 
@@ -124,7 +128,9 @@ def test_more_columns_than_rows():
     assert roc_auc_score(y[80:], risks[:, 1]) > 0.95
 
 
-def test_a_saved_model_predicts_the_same_without_scikit_learn(model, new, tmp_path, python):
+def test_a_saved_model_predicts_the_same_without_the_libraries_that_grew_it(
+    model, new, tmp_path, python
+):
     path = tmp_path / "m.wbm"
     wb.save_model(model, path)
     loaded = wb.load_model(path)
@@ -135,7 +141,7 @@ import sys, numpy
 from wekabridge.storage.files import read_model
 fitted = read_model({str(path)!r})
 print(fitted.model.predict(fitted.header, numpy.zeros((1, 4))).risks[0, 1])
-print({{"sklearn", "scipy"}} & set(sys.modules))
+print({{"sklearn", "lightgbm"}} & set(sys.modules))
 """)
     risk, imported = ran.out.split()
     assert float(risk) == pytest.approx(model.predict_risk(np.zeros((1, 4)))[0, 1])

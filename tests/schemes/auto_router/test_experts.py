@@ -7,11 +7,14 @@ from sklearn.metrics import roc_auc_score
 from tests.cohorts import cohort, visits, with_column
 from wekabridge.data.table import Table
 from wekabridge.learners.sample import Sample
+from wekabridge.schemes.auto_router import boosted
 from wekabridge.schemes.auto_router.base import sigmoid
 from wekabridge.schemes.auto_router.blas import single_threaded
 from wekabridge.schemes.auto_router.ridge import fit_ridge
 from wekabridge.schemes.auto_router.scheme import AutoRouter
 from wekabridge.schemes.auto_router.trees import Grown, Trees, bag_ratio, bags, grow
+
+EXPERTS = [seat.expert for seat in AutoRouter.panel.values()]
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +27,7 @@ def sample_of(counts, **settings):
     return Sample.of(Table.of(cohort(counts, **settings)))
 
 
-@pytest.mark.parametrize("expert", AutoRouter.panel.values(), ids=list(AutoRouter.panel))
+@pytest.mark.parametrize("expert", EXPERTS, ids=list(AutoRouter.panel))
 def test_held_out_log_odds_foretell_those_of_new_rows(expert):
     sample, new = sample_of((540, 60)), sample_of((2700, 300), seed=1)
     model, held_out = expert(sample)
@@ -37,7 +40,7 @@ def test_held_out_log_odds_foretell_those_of_new_rows(expert):
     assert 0.06 < sigmoid(unseen).mean() < 0.14
 
 
-@pytest.mark.parametrize("expert", AutoRouter.panel.values(), ids=list(AutoRouter.panel))
+@pytest.mark.parametrize("expert", EXPERTS, ids=list(AutoRouter.panel))
 def test_held_out_log_odds_know_nothing_of_random_labels(expert):
     sample = sample_of((320, 80), shift=0)
     model, held_out = expert(sample)
@@ -78,21 +81,47 @@ def grown():
         ExtraTreeRegressor(random_state=0),
         DecisionTreeRegressor(min_samples_split=1000),
     ]
-    trees = [grow(estimator, X, y, np.ones(300)) for estimator in estimators]
-    return [Grown(tree, tree.value.ravel()) for tree in trees]
+    return [grow(estimator, X, y, np.ones(300)) for estimator in estimators]
+
+
+def as_arrays(trees, offset):
+    children = [np.stack([tree.children_left, tree.children_right]) for tree in trees]
+    pairs = zip(trees, children, strict=True)
+    return Trees.of([Grown(t.feature, t.threshold, c, t.value.ravel()) for t, c in pairs], offset)
 
 
 def test_trees_agree_with_scikit_learn_even_on_their_thresholds(grown):
-    cuts = np.concatenate([part.tree.threshold for part in grown])
+    cuts = np.concatenate([part.threshold for part in grown])
     X = np.random.default_rng(1).choice(cuts, (5000, 3))
-    expected = sum(part.tree.predict(X.astype(np.float32)).ravel() for part in grown)
-    assert Trees.of(grown, 2).log_odds(X) == pytest.approx(expected + 2, abs=1e-5)
+    expected = sum(part.predict(X.astype(np.float32)).ravel() for part in grown)
+    assert as_arrays(grown, 2).log_odds(X) == pytest.approx(expected + 2, abs=1e-5)
 
 
-def test_a_walk_ends_in_a_damaged_tree(grown):
-    trees = Trees.of(grown, 0)
-    looped = replace(trees, children=trees.children * [1, 0])
-    assert looped.log_odds(np.full((2, 3), 9.0)).shape == (2,)
+@pytest.mark.parametrize(
+    ("field", "damage"),
+    [
+        ("children", lambda children: children * [1, 0]),
+        ("children", lambda children: children + 1),
+        ("roots", lambda roots: -roots),
+        ("tested", lambda tested: tested + 1),
+        ("thresholds", lambda thresholds: thresholds[1:]),
+    ],
+)
+def test_a_damaged_tree_is_not_walked(grown, field, damage):
+    trees = as_arrays(grown, 0)
+    with pytest.raises(IndexError):
+        replace(trees, **{field: damage(getattr(trees, field))}).log_odds(np.full((2, 3), 9.0))
+
+
+def test_boosted_trees_agree_with_lightgbm():
+    import lightgbm
+
+    data = cohort((450, 150))
+    X = data.X.astype(np.float32)
+    settings = {"objective": "binary", "verbosity": -1, "min_gain_to_split": 2, "num_threads": 1}
+    booster = lightgbm.train(settings, lightgbm.Dataset(X, data.y), 30)
+    ours = Trees.of(boosted._trees(booster), 0).log_odds(X)
+    assert ours == pytest.approx(booster.predict(X, raw_score=True), abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +134,7 @@ def test_bags_are_rebalanced_and_bounded(counts, rows):
         assert tuple(np.bincount(sample.y[drawn], times)) == rows
 
 
-@pytest.mark.parametrize("expert", AutoRouter.panel.values(), ids=list(AutoRouter.panel))
+@pytest.mark.parametrize("expert", EXPERTS, ids=list(AutoRouter.panel))
 def test_held_out_log_odds_do_not_recognise_a_patient(expert):
     data = visits((240, 60))
     assert roc_auc_score(data.y, expert(Sample.of(Table.of(data))).held_out) < 0.58

@@ -13,9 +13,12 @@ from wekabridge.data.table import Header
 from wekabridge.learners.model import Model, normalised
 from wekabridge.learners.sample import Sample
 from wekabridge.support.parallel import pmap
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.randomness import JavaRandom
+from wekabridge.support.types import Floats, Ints, Mask
 
 _TARGET = Attribute("class", "nominal", ("rest", "event"))
+#: An expert's inputs are named by their kind: a column's own, or a key's effect or count.
+PLAIN, EFFECT, COUNT = "plain", "effect", "count"
 #: No expert is believed beyond these log-odds, so none can overrule all the others.
 _SUREST = 25
 
@@ -65,18 +68,50 @@ class OneAgainstRest(Model):
         return "\n".join(f"{header.classes[c]}: {member.describe(header)}" for c, member in pairs)
 
 
-def consult(expert: Expert, sample: Sample) -> tuple[Model, Floats]:
-    """The expert's model of all the classes, and its held-out scores."""
+class Problems(NamedTuple):
+    """The two-class samples whose models make up a `OneAgainstRest`."""
+
+    samples: list[Sample]
+    classes: Ints
+    signs: Ints
+
+
+def problems(sample: Sample) -> Problems:
     classes = np.array(sample.classes_by_rarity)
     asked = classes[:1] if len(classes) == 2 else classes
     signs = np.where(2 * sample.class_counts[asked] <= len(sample), 1, -1)
-    problems = [
+    samples = [
         _two_classes(sample, (sample.y == c) == (sign > 0))
         for c, sign in zip(asked, signs, strict=True)
     ]
-    opinions = pmap(expert, problems)
+    return Problems(samples, classes, signs)
+
+
+def consult(expert: Expert, sample: Sample) -> tuple[Model, Floats]:
+    """The expert's model of all the classes, and its held-out scores."""
+    samples, classes, signs = problems(sample)
+    opinions = pmap(expert, samples)
     model = OneAgainstRest([opinion.model for opinion in opinions], classes, signs)
+    model.rows = sample.origin
     return model, model.combined(sample.header, [opinion.held_out for opinion in opinions])
+
+
+def thinned(sample: Sample, most: float) -> tuple[Sample, Mask]:
+    """A table of up to about `most` rows of each class, and which rows those are.
+
+    The rarest class has up to half that, and so stays the rarest. The rows for a smaller `most` are
+    among those for a larger.
+    """
+    limits = np.where(sample.y == sample.classes_by_rarity[0], most / 2, most)
+    kept = JavaRandom(sample.seed).doubles(len(sample)) * sample.class_counts[sample.y] < limits
+    if kept.all():
+        return sample, kept
+    some = sample.take(kept)
+    return some.with_inputs(some.header, some.X, some.w), kept
+
+
+def inputs_of_kind(sample: Sample, *kinds: str) -> Mask:
+    return np.isin(sample.header.names, kinds)
 
 
 def sigmoid(log_odds: Floats) -> Floats:

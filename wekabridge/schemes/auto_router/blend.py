@@ -14,8 +14,10 @@ from wekabridge.support.text import grid
 from wekabridge.support.types import Floats, Ints
 
 #: Precisions of the prior: that the experts deserve equal trust, and that the trust sums to 1.
-_EQUAL = 8
+_EQUAL = 20
 _WHOLE = 10
+#: With more events than this the experts really differ, and the pull to equal trust fades.
+_FEW_EVENTS = 100
 
 
 @dataclass(eq=False, repr=False)
@@ -52,7 +54,8 @@ def fit_blend(opinions: Floats, sample: Sample, class_weights: Floats) -> Blend:
     targets = (sample.y[:, None] == classes) * sample.w[:, None]
     count = logs.shape[2]
     equal = np.full(count, 1 / count)
-    precision = _EQUAL * (np.eye(count) - equal) + _WHOLE
+    fading = min(1, _FEW_EVENTS / sample.class_counts[classes[0]])
+    precision = fading * _EQUAL * (np.eye(count) - equal) + _WHOLE
     trust, intercepts, _ = fit_logistic(logs, targets, Prior(equal, precision))
     # The experts saw each class at its number of rows. Now it gets its true weight back.
     factors = normalised(class_weights[classes]) / normalised(targets.sum(axis=0))

@@ -1,82 +1,117 @@
-"""The expert that adds up shallow trees, each fitted to a new rebalanced bag."""
+"""The expert that adds up trees by gradient boosting, which LightGBM does."""
 
-from dataclasses import dataclass, field
-from functools import partial
+import re
+from typing import Any
 
 import numpy as np
 
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.held_out import timeless_folds
-from wekabridge.schemes.auto_router.base import (
-    Opinion,
-    generator,
-    log_loss,
-    prior_log_odds,
-    sigmoid,
-)
+from wekabridge.sampling.splits import Fold
+from wekabridge.schemes.auto_router.base import EFFECT, Opinion, inputs_of_kind, prior_log_odds
 from wekabridge.schemes.auto_router.smooth import Linear
-from wekabridge.schemes.auto_router.trees import Grown, Singles, Trees, bag_ratio, bags, grow
+from wekabridge.schemes.auto_router.trees import Grown, Trees
+from wekabridge.support.errors import SetupError
 from wekabridge.support.parallel import pmap
-from wekabridge.support.randomness import JavaRandom
-from wekabridge.support.types import Floats, Ints
 
 _FOLDS = 4
 #: Rounds between looks at the held-out loss.
 _STAGE = 20
-_MAX_STAGES = 20
-_LEARNING_RATE = 0.1
-_LEAF_PENALTY = 2
-
-
-@dataclass
-class _Booster:
-    """One fold's trees, and their sum for every row, the held-out rows included."""
-
-    training: Sample
-    test: Ints
-    sums: Floats
-    grown: list[Grown] = field(default_factory=list)
-
-    def advance(self, X: Singles, ratio: float, seed: int) -> None:
-        from sklearn.tree import DecisionTreeRegressor
-
-        sample, y = self.training.seeded(seed), self.training.table.y
-        random = generator(sample)
-        for rows, counts in bags(sample, _STAGE, ratio):
-            risks = sigmoid(self.sums[rows] - np.log(ratio))
-            errors = y[rows] - risks
-            estimator = DecisionTreeRegressor(
-                max_depth=5, max_features=0.4, min_samples_leaf=4, random_state=random
-            )
-            tree = grow(estimator, X[rows], errors, counts)
-            leaves = tree.apply(X)
-            slope = np.bincount(leaves[rows], counts * errors, tree.node_count)
-            curvature = np.bincount(leaves[rows], counts * risks * (1 - risks), tree.node_count)
-            values = _LEARNING_RATE * slope / (curvature + _LEAF_PENALTY)
-            self.sums += values.take(leaves)
-            self.grown.append(Grown(tree, values))
+_MAX_STAGES = 40
+#: Rows times rounds in one fold. A large table takes fewer rounds, and longer steps.
+_MAX_WORK = 120_000_000
+_LEARNING_RATES = (0.06, 0.25)
+_ROWS_AT_THE_LEAST_RATE = 60_000
 
 
 def boosted_trees(sample: Sample) -> Opinion:
-    """Gradient boosting in each fold, for as long as the held-out loss falls; then the average."""
-    X, ratio = sample.table.X.astype(np.float32), bag_ratio(sample, 3)
-    held_out = np.zeros(len(X))
-    folds = timeless_folds(sample, _FOLDS)
-    boosters = [_Booster(sample.take(fold.train), fold.test, np.zeros(len(X))) for fold in folds]
+    """Boosting in each fold, for as long as the held-out loss falls; then the folds' average."""
+    lightgbm, X, prior = _lightgbm(), sample.table.X, prior_log_odds(sample)
+    folds, held_out = timeless_folds(sample, _FOLDS), np.full(len(X), prior)
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
-    able = [booster for booster in boosters if booster.training.class_counts.all()]
-    rest, events = sample.class_weights
-    as_in_bags, best = sample.w * np.where(sample.y, 1, ratio * events / rest), np.inf
-    for seed in JavaRandom(sample.seed).seeds(_MAX_STAGES):
-        pmap(partial(_Booster.advance, X=X, ratio=ratio, seed=seed), able)
-        for booster in boosters:
-            held_out[booster.test] = booster.sums[booster.test]
-        loss = log_loss(held_out - np.log(ratio), sample.y, as_in_bags)
-        if loss > best - max(2, 0.002 * loss):
+    able = [fold for fold in folds if sample.take(fold.train).class_counts.all()]
+    if not able:  # each class is one group
+        return Opinion(Linear(np.zeros(X.shape[1]), prior), held_out)
+    settings = _settings(sample)
+    binned = lightgbm.Dataset(X, sample.y, weight=sample.w, init_score=held_out, params=settings)
+    binned.construct()
+
+    def start(fold: Fold) -> Any:
+        train, test = (binned.subset(np.sort(rows)).construct() for rows in fold)
+        return lightgbm.Booster(settings, train).add_valid(test, "held out")
+
+    def advance(booster: Any) -> float:
+        for _ in range(_STAGE):
+            booster.update()
+        return float(booster.eval_valid()[0][2])
+
+    boosters, weights, best = pmap(start, able), [sample.w[f.test].sum() for f in able], np.inf
+    for _ in range(np.clip(_MAX_WORK // (_STAGE * len(X)), 5, _MAX_STAGES)):
+        loss = np.dot(pmap(advance, boosters), weights)
+        if loss > best - max(1, 0.001 * loss):
             break
         best = loss
-    grown = [Grown(one.tree, one.values / len(folds)) for each in boosters for one in each.grown]
-    prior = prior_log_odds(sample)
-    # If each class is one group, no fold has both, and all that is known is the prior.
-    model = Trees.of(grown, prior) if grown else Linear(np.zeros(X.shape[1]), prior)
-    return Opinion(model, held_out + prior)
+    grown = pmap(_trees, boosters)
+
+    def score(job: tuple[Fold, list[Grown]]) -> None:
+        held_out[job[0].test] = Trees.of(job[1], prior).log_odds(X[job[0].test])
+
+    pmap(score, zip(able, grown, strict=True))
+    shares = [tree._replace(values=tree.values / len(folds)) for trees in grown for tree in trees]
+    return Opinion(Trees.of(shares, prior), held_out)
+
+
+def _settings(sample: Sample) -> dict[str, Any]:
+    """A split must earn its gain, so trees are small on a faint signal and large on a clear one."""
+    least, most = _LEARNING_RATES
+    rate = least * np.sqrt(len(sample) / _ROWS_AT_THE_LEAST_RATE)
+    # A label's effect is low in the fold that has the label's events. A tree that may only rise
+    # with the effect cannot read that.
+    effects, directions = inputs_of_kind(sample, EFFECT), np.zeros(len(sample.header.names), int)
+    directions[effects] = np.sign((sample.y - sample.y.mean()) @ sample.table.X[:, effects])
+    return {
+        "objective": "binary",
+        "metric": "binary_logloss",
+        "learning_rate": float(np.clip(rate, least, most)),
+        "num_leaves": 63,
+        "min_gain_to_split": 1.2,
+        "min_data_in_leaf": 5,
+        "min_sum_hessian_in_leaf": 0.1,
+        "lambda_l2": 4,
+        "path_smooth": 20,
+        "feature_fraction_bynode": 0.5,
+        "bagging_fraction": 0.8 if len(sample) > 20 else 1,
+        "bagging_freq": 1,
+        "monotone_constraints": directions.tolist(),
+        "use_missing": False,
+        "feature_pre_filter": False,
+        "seed": sample.seed % 2**31,
+        # The folds run side by side. One thread each keeps the trees the same on any machine.
+        "num_threads": 1,
+        "force_row_wise": True,
+        "verbosity": -1,
+    }
+
+
+def _trees(booster: Any) -> list[Grown]:
+    """From LightGBM's text, in which a child below zero is the complement of a leaf's number."""
+    text, grown = booster.model_to_string(), []
+    names = "split_feature", "threshold", "left_child", "right_child", "leaf_value"
+    for lines in zip(*(re.findall(rf"\n{name}=(.*)", text) for name in names), strict=True):
+        tested, thresholds, left, right, leaves = (np.array(line.split(), float) for line in lines)
+        below, blank = np.stack([left, right]).astype(int), np.zeros(len(leaves), int)
+        children = np.hstack([np.where(below < 0, len(tested) + ~below, below), [blank - 1] * 2])
+        tested, values = np.append(tested.astype(int), blank), np.append(0 * tested, leaves)
+        grown.append(Grown(tested, np.append(thresholds, blank), children, values))
+    return grown
+
+
+def _lightgbm() -> Any:
+    try:
+        import lightgbm
+    except OSError as error:
+        raise SetupError(
+            "AutoRouter needs the OpenMP library, for LightGBM: on macOS, brew install libomp; on "
+            "Debian, apt-get install libgomp1"
+        ) from error
+    return lightgbm

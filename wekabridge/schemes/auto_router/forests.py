@@ -2,20 +2,33 @@
 
 Held-out scores are out-of-bag. A bag of rows holds a row of nearly every group, so where there are
 groups, each grove sets some aside whole, and votes on those alone.
+
+They get no input from a key. A label's effect is low in the fold that has the label's events, and
+deep trees learn to read that.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.held_out import timeless_folds
 from wekabridge.sampling.splits import Fold
-from wekabridge.schemes.auto_router.base import Odds, Opinion, generator, prior_log_odds
+from wekabridge.schemes.auto_router.base import (
+    COUNT,
+    EFFECT,
+    PLAIN,
+    Odds,
+    Opinion,
+    generator,
+    inputs_of_kind,
+    prior_log_odds,
+)
 from wekabridge.schemes.auto_router.trees import ROWS_AT_ONCE, Grown, Trees, bag_ratio, bags, grow
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import JavaRandom
@@ -26,6 +39,9 @@ from wekabridge.support.types import Floats, Ints
 _GROVE = 8
 #: The fewest and the most groves. Between them, a table gets a tree for each row.
 _GROVES = (4, 30)
+#: On many rows the other experts do most of the work, and fewer groves do.
+_ROWS_IN_ALL_GROVES = 150_000
+_GROVES_OF_A_LARGE_TABLE = 12
 #: Past this many events, oblique trees are slow to grow and steady enough for fewer to do.
 _MANY_EVENTS = 300
 _ROTATED_TOGETHER = 6
@@ -92,20 +108,30 @@ def extra_trees(sample: Sample) -> Opinion:
 
 
 def _groves(sample: Sample) -> int:
-    return int(np.clip(len(sample) // _GROVE, *_GROVES))
+    most = np.clip(_ROWS_IN_ALL_GROVES // len(sample), _GROVES_OF_A_LARGE_TABLE, _GROVES[1])
+    return int(np.clip(len(sample) // _GROVE, _GROVES[0], most))
 
 
 def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: bool) -> Opinion:
+    plain = np.flatnonzero(~inputs_of_kind(sample, EFFECT, COUNT))
+    if len(plain) < len(sample.header.names):
+        header = replace(sample.header, attributes=(Attribute(PLAIN),) * len(plain))
+        sample = sample.with_inputs(header, sample.table.X.take(plain, axis=1), sample.w)
     seeds = JavaRandom(sample.seed).seeds(count)
     jobs = zip(map(sample.seeded, seeds), _set_aside(sample, seeds), strict=False)
     groves = pmap(lambda job: _grove(*job, kind, ratio, rotate), jobs)
     width = groves[0].groups.size if rotate else 0
     grown = [
-        Grown(tree, tree.value[:, 0, 1] / (_GROVE * len(groves)), j * width)
+        Grown(
+            tree.feature + j * width if rotate else plain[tree.feature.clip(0)],
+            tree.threshold,
+            np.stack([tree.children_left, tree.children_right]),
+            tree.value[:, 0, 1] / (_GROVE * len(groves)),
+        )
         for j, grove in enumerate(groves)
         for tree in grove.trees
     ]
-    groups = np.concatenate([grove.groups for grove in groves]) if rotate else None
+    groups = plain[np.concatenate([grove.groups for grove in groves])] if rotate else None
     turns = np.concatenate([grove.turns for grove in groves]) if rotate else None
     forest = Forest(Trees.of(grown, 0), prior_log_odds(sample) + np.log(ratio), groups, turns)
     votes = np.sum([grove.votes for grove in groves], axis=0)

@@ -13,7 +13,7 @@ from wekabridge.schemes.auto_router.blas import single_threaded
 from wekabridge.support.types import Floats, Ints
 
 #: A nominal column gives an input for each of its commonest labels, up to this many.
-_MAX_LABELS = 128
+_MAX_LABELS = 20
 #: In standard deviations. A wild value counts as this far out and no further.
 _FURTHEST = 6
 _HUGE = 1e300
@@ -22,10 +22,35 @@ _LEVELS = np.linspace(0.002, 0.998, 499)
 #: Where a skewed column may turn from linear to logarithmic, in spreads from its short end.
 _BENDS = np.array([0.02, 0.06, 0.2, 0.6, 2, 6])
 _GAP = -1
+_BLOCK = 4096
 
 
 @dataclass(eq=False, repr=False)
-class Standardised(Model):
+class Preparing(Model):
+    """A model whose rows are turned into other inputs first."""
+
+    model: Model
+
+    def inputs(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    @property
+    def parts(self) -> Sequence[Model]:
+        parts = [replace(self, model=part) for part in self.model.parts]
+        for part in parts:
+            part.rows = part.model.rows
+        return parts
+
+    def _scores(self, header: Header, X: Floats) -> Floats:
+        with single_threaded():
+            return self.model.scores(header, self.inputs(X))
+
+    def describe(self, header: Header) -> str:
+        return self.model.describe(header)
+
+
+@dataclass(eq=False, repr=False)
+class Standardised(Preparing):
     """A model of standardised inputs.
 
     The `measured` columns become (asinh((x - origin) / width) - mean) / deviation, and `curves`
@@ -38,7 +63,6 @@ class Standardised(Model):
     curves: Floats
     flagged: Ints
     labels: Ints
-    model: Model
 
     @classmethod
     def of(cls, header: Header, X: Floats, model: Model) -> Standardised:
@@ -52,29 +76,21 @@ class Standardised(Model):
         ]
         flagged, labels = np.array(flags, dtype=np.int32).reshape(-1, 2).T
         table = np.array(list(varied.values())).reshape(-1, 5).T
-        return cls(np.array(list(varied), dtype=np.int32), table, flagged, labels, model)
-
-    @property
-    def parts(self) -> Sequence[Model]:
-        parts = [replace(self, model=part) for part in self.model.parts]
-        for part in parts:
-            part.rows = part.model.rows
-        return parts
+        return cls(model, np.array(list(varied), dtype=np.int32), table, flagged, labels)
 
     def inputs(self, X: Floats) -> Floats:
+        inputs = np.empty((len(X), len(self.measured) + len(self.flagged)))
+        for start in range(0, len(X), _BLOCK):
+            inputs[start : start + _BLOCK] = self._block(X[start : start + _BLOCK])
+        return inputs
+
+    def _block(self, X: Floats) -> Floats:
         origin, width, mean, deviation, fill = self.curves
         values, cells = X.take(self.measured, axis=1), X.take(self.flagged, axis=1)
         bent = _bent(np.where(np.isnan(values), fill, values), origin, width)
         flags = np.where(self.labels == _GAP, np.isnan(cells), cells == self.labels)
         # At 0 and 2, a label that half the rows have has a deviation of 1 too.
         return np.hstack([np.clip((bent - mean) / deviation, -_FURTHEST, _FURTHEST), 2.0 * flags])
-
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        with single_threaded():
-            return self.model.scores(header, self.inputs(X))
-
-    def describe(self, header: Header) -> str:
-        return self.model.describe(header)
 
 
 def _labels(cells: Floats, nominal: bool) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from wekabridge.data.groups import intraclass_correlation, row_hashes
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Constant, Model, Prediction
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.auto_router.base import Expert, consult
+from wekabridge.schemes.auto_router.base import Expert, consult, thinned
 from wekabridge.schemes.auto_router.blas import single_threaded
 from wekabridge.schemes.auto_router.blend import fit_blend
 from wekabridge.schemes.auto_router.boosted import boosted_trees
+from wekabridge.schemes.auto_router.derived import derive
 from wekabridge.schemes.auto_router.forests import extra_trees, rotation_forest
 from wekabridge.schemes.auto_router.inputs import Standardised
 from wekabridge.schemes.auto_router.smooth import kernel, linear
@@ -24,8 +25,12 @@ from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import JavaRandom
 from wekabridge.support.types import Floats
 
-#: Of a larger class, this many rows are taken at random. That bounds time and memory.
-_MAX_CLASS_ROWS = 100_000
+
+class Seat(NamedTuple):
+    """An expert, and the most rows of a class that are worth its time."""
+
+    expert: Expert
+    most_rows: float
 
 
 @dataclass(eq=False, repr=False)
@@ -60,12 +65,12 @@ class AutoRouter(CostSensitive):
     """
 
     name = "AutoRouter"
-    panel: ClassVar[Mapping[str, Expert]] = {
-        "linear": linear,
-        "kernel": kernel,
-        "rotation forest": rotation_forest,
-        "extra trees": extra_trees,
-        "boosted trees": boosted_trees,
+    panel: ClassVar[Mapping[str, Seat]] = {
+        "linear": Seat(linear, 20_000),
+        "kernel": Seat(kernel, 7_000),
+        "rotation forest": Seat(rotation_forest, 7_000),
+        "extra trees": Seat(extra_trees, 20_000),
+        "boosted trees": Seat(boosted_trees, np.inf),
     }
 
     def gives_risks(self) -> bool:
@@ -75,23 +80,38 @@ class AutoRouter(CostSensitive):
         return AutoRouted(Constant.of(sample), self.costs(sample))
 
     def _fit(self, sample: Sample) -> Model:
-        used = _thinned(_without_copies(sample))
-        X = used.X
-        scale = Standardised.of(sample.header, X, Constant.of(sample))
-        inputs = scale.inputs(X)
-        if not inputs.size:
-            return self._constant(sample)
+        used = _without_copies(sample)
+        # The evidence about a class is in its number of rows, however heavy they are.
+        weights = used.w * used.class_counts[used.y] / used.class_weights[used.y]
+        used = used.with_inputs(used.header, used.X, weights)
         with single_threaded():
-            routed = self._routed(_on_inputs(used, inputs), sample.class_weights)
-        return AutoRouted(replace(scale, model=routed), self.costs(sample))
+            derived, header, X = derive(used, Constant.of(sample))
+            scale = Standardised.of(header, X, derived.model)
+            inputs = scale.inputs(X)
+            if not inputs.size:
+                return self._constant(sample)
+            kinds = [header.names[j] for j in (*scale.measured, *scale.flagged)]
+            columns = tuple(map(Attribute, kinds))
+            weights = weights / _design_effect(used, inputs)
+            used = used.with_inputs(Header(columns, header.target), inputs, weights)
+            del X
+            routed = self._routed(used, sample.class_weights)
+        return AutoRouted(replace(derived, model=replace(scale, model=routed)), self.costs(sample))
 
     def _routed(self, sample: Sample, class_weights: Floats) -> Routed:
+        """The router learns from the rows that every expert has seen."""
+        few, common = thinned(sample, min(seat.most_rows for seat in self.panel.values()))
+
+        def opinion(job: tuple[Seat, int]) -> tuple[Model, Floats]:
+            (expert, most_rows), seed = job
+            some, kept = thinned(sample, most_rows)
+            model, held_out = consult(expert, some.seeded(seed))
+            return model, held_out[common[kept]]
+
         seeds = JavaRandom(sample.seed).seeds(len(self.panel))
-        jobs = zip(self.panel.values(), map(sample.seeded, seeds), strict=True)
-        experts, opinions = zip(*pmap(lambda job: consult(*job), jobs), strict=True)
-        for expert in experts:
-            expert.rows = sample.origin
-        router = fit_blend(np.hstack(opinions), sample, class_weights)
+        jobs = zip(self.panel.values(), seeds, strict=True)
+        experts, opinions = zip(*pmap(opinion, jobs), strict=True)
+        router = fit_blend(np.hstack(opinions), few, class_weights)
         return Routed(list(self.panel), list(experts), router)
 
 
@@ -104,26 +124,6 @@ def _without_copies(sample: Sample) -> Sample:
     _, firsts, kinds = np.unique(hashes, return_index=True, return_inverse=True)
     weights = np.bincount(firsts[kinds], sample.w, len(sample)).astype(np.float64)
     return replace(sample, weights=weights).take(weights > 0)
-
-
-def _thinned(sample: Sample) -> Sample:
-    if sample.class_counts.max() <= _MAX_CLASS_ROWS:
-        return sample
-    luck = JavaRandom(sample.seed).doubles(len(sample))
-    return sample.take(luck * sample.class_counts[sample.y] < _MAX_CLASS_ROWS)
-
-
-def _on_inputs(sample: Sample, inputs: Floats) -> Sample:
-    """A table of its own, whose weights have mean 1 in each class.
-
-    The evidence about a class is in its number of rows, however heavy they are. Where the rows
-    of a group are alike, it is less than that, and so are the weights.
-    """
-    y = sample.y
-    weights = sample.w * sample.class_counts[y] / sample.class_weights[y]
-    weights /= _design_effect(sample, inputs)
-    columns = tuple(Attribute(f"input {j + 1}") for j in range(inputs.shape[1]))
-    return sample.with_inputs(Header(columns, sample.header.target), inputs, weights)
 
 
 def _design_effect(sample: Sample, inputs: Floats) -> float:

@@ -1,13 +1,10 @@
-"""Trees that scikit-learn grows, kept as plain arrays and walked all at once.
-
-A stored model then needs no scikit-learn, and one row costs a few dozen array operations rather
-than a call for each tree.
-"""
+"""Trees that a library grows, kept as plain arrays so that a stored model needs no library."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,23 +15,23 @@ from wekabridge.learners.sample import Sample
 from wekabridge.sampling.bags import balanced_bags
 from wekabridge.schemes.auto_router.base import Odds
 from wekabridge.support.text import counted
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, plain
 
 Singles = NDArray[np.float32]
 
 #: More rows than this make a tree slower and larger, and the ensemble hardly better.
 _MAX_BAG_ROWS = 10_000
 #: Rows walked at a time, few enough for the processor's cache.
-ROWS_AT_ONCE = 128
-_STEPS_BETWEEN_SWEEPS = 5
+ROWS_AT_ONCE = 512
 
 
 class Grown(NamedTuple):
-    """A scikit-learn `tree_`, what each of its nodes says, and the place of its first input."""
+    """One tree. `children` is the left and the right child of each node, or negative at a leaf."""
 
-    tree: Any
+    tested: Ints
+    thresholds: Floats
+    children: Ints
     values: Floats
-    first_input: int = 0
 
 
 @dataclass(eq=False, repr=False)
@@ -57,39 +54,40 @@ class Trees(Odds):
     def of(cls, grown: Sequence[Grown], offset: float) -> Trees:
         sizes = [len(part.values) for part in grown]
         roots = np.cumsum([0, *sizes[:-1]])
-        tested = np.concatenate([np.maximum(g.tree.feature, 0) + g.first_input for g in grown])
-        below = np.hstack([(g.tree.children_left, g.tree.children_right) for g in grown])
+        tested, thresholds, below, values = (np.hstack(parts) for parts in zip(*grown, strict=True))
         children = np.where(below < 0, np.arange(len(tested)), below + np.repeat(roots, sizes))
         return cls(
             roots,
-            tested.astype(np.int32),
-            _rounded_down(np.concatenate([part.tree.threshold for part in grown])),
+            np.where(below[0] < 0, 0, tested).astype(np.int32),
+            _rounded_down(thresholds),
             np.ascontiguousarray(children.T, dtype=np.int32),
-            np.concatenate([part.values for part in grown]).astype(np.float32),
+            values.astype(np.float32),
             offset,
         )
 
     def log_odds(self, X: Floats) -> Floats:
-        starts = range(0, len(X), ROWS_AT_ONCE)
-        leaves = (self._leaves(X[i : i + ROWS_AT_ONCE].astype(np.float32)) for i in starts)
-        sums = [self.values.take(part).sum(axis=1, dtype=np.float64) for part in leaves]
+        from wekabridge.schemes.auto_router.walk import leaf_sums
+
+        arrays, inputs = self._checked
+        if X.shape[1] < inputs:
+            raise IndexError("a tree tests an input that the model does not have")
+        blocks = (X[i : i + ROWS_AT_ONCE] for i in range(0, len(X), ROWS_AT_ONCE))
+        sums = [leaf_sums(plain(block, np.float32), *arrays) for block in blocks]
         return np.concatenate(sums) + self.offset
 
-    def _leaves(self, X: Singles) -> Ints:
-        """Rows by trees. Walks that have ended are swept out every few steps."""
-        nodes = np.tile(self.roots, len(X))
-        leaves, walking = np.empty_like(nodes), np.arange(len(nodes))
-        starts = np.repeat(np.arange(len(X)) * X.shape[1], len(self.roots))
-        while len(nodes):
-            before = nodes
-            for _ in range(_STEPS_BETWEEN_SWEEPS):
-                above = X.take(starts + self.tested.take(nodes)) > self.thresholds.take(nodes)
-                nodes = self.children.take(2 * nodes + above).astype(np.intp)
-            leaves[walking] = nodes
-            # Children follow their parent. Insisting on it ends every walk, even in a damaged file.
-            going = np.flatnonzero((self.children.take(2 * nodes) > nodes) & (nodes > before))
-            nodes, starts, walking = nodes.take(going), starts.take(going), walking.take(going)
-        return leaves.reshape(len(X), -1)
+    @cached_property
+    def _checked(self) -> tuple[Any, int]:
+        """The arrays for the walk, and the number of inputs. No file can make the walk stray."""
+        roots, tested, children = (
+            plain(part, np.int32).view(np.uint32)
+            for part in (self.roots, self.tested, self.children)
+        )
+        thresholds, values = plain(self.thresholds, np.float32), plain(self.values, np.float32)
+        count, own = len(values), np.arange(len(values))[:, None]
+        shaped = children.shape == (count, 2) and tested.shape == thresholds.shape == (count,)
+        if not (shaped and (own <= children).all() and max(children.max(), roots.max()) < count):
+            raise IndexError("the nodes of a tree do not fit together")
+        return (roots, tested, thresholds, children, values), int(tested.max()) + 1
 
     def describe(self, header: Header) -> str:
         return counted(len(self.roots), "tree")
