@@ -29,6 +29,7 @@ def small_estimators():
         wb.BalancedBagging(DecisionTreeClassifier(), 5),
         wb.AutoRouter(),
         wb.J48(),
+        wb.C45(),
         wb.SMO(),
         wb.WekaClassifier("IBk -K 3"),
         wb.ScikitLearner("LogisticRegression"),

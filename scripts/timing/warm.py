@@ -7,9 +7,10 @@ from statistics import median
 from typing import Any
 from unittest.mock import patch
 
+from scripts import suite
 from scripts.timing.inputs import generated
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.sources import read_data
+from wekabridge.data.sources import COHORTS, read_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
 from wekabridge.evaluation.validation import cross_validate_in_weka
@@ -24,6 +25,8 @@ COMMITTEE = (
     "RandomCommittee -I 30 -num-slots {} -W weka.classifiers.meta.FilteredClassifier -- "
     '-F "weka.filters.supervised.instance.SpreadSubsample -M 1" -W weka.classifiers.trees.J48'
 )
+_TREES = ("C45", "J48")
+_NOT_TUNED_TO = ("ada", "satimage")
 _WITH_A_REFERENCE = (
     "BalancedBagging",
     "BalancedBagging -W SMO",
@@ -49,15 +52,15 @@ def side_by_side(works: list[Work], seconds: float = 8) -> list[float]:
 
 
 def committee() -> Rows:
-    """30 J48 on balanced bags, against the nearest thing that Weka ships."""
-    yield ["Data", "Ours", "Weka, 1 slot", "Weka, 2 slots", "Ratio, 1 slot", "Ratio, 2 slots"]
-    for name in ("indana-synthetic", "smart", "framingham"):
-        data = read_data(name)
-        theirs = [
-            partial(cross_validate_in_weka, COMMITTEE.format(n), Table.of(data)) for n in (1, 2)
-        ]
-        ours, *slots = side_by_side([partial(evaluate, "BalancedBagging", data), *theirs], 12)
-        yield [name, *(f"{t:.2f} s" for t in (ours, *slots)), *(f"{t / ours:.2f}" for t in slots)]
+    """30 trees on balanced bags, against the nearest thing that Weka ships."""
+    yield ["Data", "Ours", "Ours with `-W J48`", "Weka, 2 slots", "Ratio"]
+    sets = {name: partial(suite.load, name) for name in (*COHORTS, *_NOT_TUNED_TO)}
+    for name, load in (sets | {"100,000 x 18": partial(generated, 100_000, 0.02)}).items():
+        data = load()
+        works: list[Work] = [partial(evaluate, f"BalancedBagging -W {w}", data) for w in _TREES]
+        works.append(partial(cross_validate_in_weka, COMMITTEE.format(2), Table.of(data)))
+        times = side_by_side(works, 8)
+        yield [name, *(f"{t:.3g} s" for t in times), f"{times[-1] / times[0]:.1f}"]
 
 
 def schemes() -> Rows:

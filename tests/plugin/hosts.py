@@ -34,6 +34,7 @@ SMALL = {
     "Calibrated": "Calibrated -X 2 -W BalancedBagging -- -I 2",
     "Cutoff": "Cutoff -recall 0.8 -X 2 -W J48",
     "AutoRouter": "AutoRouter",
+    "C45": "C45 -C 0.3 -M 1 -A -S",
     "ScikitLearner": 'ScikitLearner -estimator LogisticRegression -params "C=0.5, tol=0.001"',
 }
 

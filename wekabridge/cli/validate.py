@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--scheme",
         action="append",
         metavar="S",
-        help="a scheme string; may be repeated (default: all seven, each with J48 and with SMO)",
+        help="a scheme string; may be repeated (default: all seven, with each of C45, J48 and SMO)",
     )
     common.add_folds(parser)
     common.add_jobs(parser)

@@ -26,6 +26,7 @@ TWINS = (
     "MetaCost",
     "AdaCost",
     "CSB",
+    "C45",
 )
 TOLERANCE = 1e-9
 
@@ -43,7 +44,7 @@ DEFAULT_SCHEMES = tuple(
         "AdaCost -I 4 -variant 2 -W {learner}",
         "CSB -I 4 -W {learner}",
     )
-    for learner, graded in (("J48", "J48"), ("SMO", "SMO -- -M"))
+    for learner, graded in (("C45", "C45"), ("J48", "J48"), ("SMO", "SMO -- -M"))
 )
 
 

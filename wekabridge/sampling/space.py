@@ -9,9 +9,7 @@ import numpy as np
 
 from wekabridge.data.table import Header
 from wekabridge.support.randomness import total
-from wekabridge.support.types import Floats, Ints
-
-_CELLS_AT_ONCE = 1 << 16
+from wekabridge.support.types import Floats, Ints, plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,41 +45,14 @@ class Space:
 
     def distances(self, points: Floats, centres: Floats) -> Floats:
         """Squared, centres by points, between scaled rows."""
-        out = np.empty((len(centres), len(points)))
-        step = max(1, _CELLS_AT_ONCE // max(1, centres.size))
-        for start in range(0, len(points), step):
-            # Columns lead, so that the sum adds them one after another, as Weka's does.
-            columns = np.ascontiguousarray(points[start : start + step].T)
-            gaps = np.subtract(columns[:, None, :], centres.T[:, :, None], order="C")
-            gaps *= gaps
-            gaps[self.nominal] = gaps[self.nominal] > 0
-            out[:, start : start + step] = np.add.reduce(gaps) if gaps[0].size > 1 else sum(gaps)
+        from wekabridge.sampling.distances import fill_distances
+
+        if not points.shape[1] == centres.shape[1] == len(self.fill):
+            raise IndexError("the rows and the centres have different columns")
+        nominal, out = np.zeros(len(self.fill), bool), np.empty((len(centres), len(points)))
+        nominal[self.nominal] = True
+        fill_distances(plain(points), plain(centres), nominal, out)
         return out
-
-
-class Averages:
-    """Each group's weighted means and modes, over complete rows that are added in Weka's order."""
-
-    def __init__(self, X: Floats, weights: Floats, label_counts: Ints) -> None:
-        # A group has one sum for each numeric column, and one for each label of a nominal column.
-        self._ends = np.cumsum(np.maximum(label_counts, 1))
-        self._starts = self._ends - np.maximum(label_counts, 1)
-        self._nominal, self._weights = np.flatnonzero(label_counts), weights
-        self._slots = (self._starts + X * (label_counts > 0)).astype(np.int32)
-        self._amounts = weights[:, None] * np.where(label_counts > 0, 1, X)
-
-    def of(self, groups: Ints, count: int) -> Floats:
-        sums = np.zeros((count, self._ends[-1]))
-        step = max(1, _CELLS_AT_ONCE // len(self._ends))
-        for start in range(0, len(groups), step):
-            rows = slice(start, start + step)
-            places = self._slots[rows] + sums.shape[1] * groups[rows, None]
-            np.add.at(sums.ravel(), places.ravel(), self._amounts[rows].ravel())
-        sizes = np.bincount(groups, self._weights, count)[:, None]
-        averages = sums[:, self._starts] / np.where(sizes > 0, sizes, 1)
-        for j in self._nominal.tolist():
-            averages[:, j] = sums[:, self._starts[j] : self._ends[j]].argmax(axis=1)
-        return averages
 
 
 def _fill(column: Floats, weights: Floats, labels: int) -> float:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from wekabridge.data.table import Header
+from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.model import Model, normalised, scores_of, section
 from wekabridge.learners.options import Switch, option
 from wekabridge.learners.sample import Sample
-from wekabridge.learners.weka import J48
 from wekabridge.sampling.bags import balanced_bags, plain_bags
 from wekabridge.schemes.base import Ensemble, learner_option, members_option, ratio_option
 from wekabridge.support.errors import InputError
@@ -47,7 +47,7 @@ class BalancedBagging(Ensemble):
     """
 
     name = "BalancedBagging"
-    estimator: Any = learner_option(J48())
+    estimator: Any = learner_option(C45())
     n_estimators: int = members_option()
     ratio: float = ratio_option(1.0, "Rows of each other class, for each event in a bag.")
     plain: bool = option("-plain", False, Switch(), "Do not rebalance: Weka's own Bagging.")

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wekabridge.data.table import Header
+from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.model import Model, Wrapping, section
 from wekabridge.learners.sample import Sample
-from wekabridge.learners.weka import J48
 from wekabridge.schemes.balanced_bagging import BalancedBagging
 from wekabridge.schemes.base import learner_option, members_option
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores
@@ -33,7 +33,7 @@ class MetaCost(CostSensitive):
     """
 
     name = "MetaCost"
-    estimator: Any = learner_option(J48())
+    estimator: Any = learner_option(C45())
     n_estimators: int = members_option("The members of the bag that relabels.")
 
     def _fit(self, sample: Sample) -> Model:

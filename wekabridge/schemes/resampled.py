@@ -7,10 +7,10 @@ import numpy as np
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Header, usable
+from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.model import Model, Wrapping, section
 from wekabridge.learners.options import Choice, option
 from wekabridge.learners.sample import Sample
-from wekabridge.learners.weka import J48
 from wekabridge.sampling import samplers
 from wekabridge.schemes.base import Ensemble, learner_option, ratio_option
 from wekabridge.support.text import grid
@@ -36,7 +36,7 @@ class Resampled(Ensemble):
     """Rebalances the training rows with a sampler, then fits one model on them."""
 
     name = "Resampled"
-    estimator: Any = learner_option(J48())
+    estimator: Any = learner_option(C45())
     sampler: str = option("-sampler", "under", Choice(*SAMPLERS), "How the rows are rebalanced.")
     ratio: float | None = ratio_option(
         None,

@@ -10,26 +10,44 @@ from zlib import crc32
 
 from numba import njit
 from numba.core import event
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def compiled(function: F, *, boundscheck: bool = False) -> F:
+def compiled(function: F) -> F:
     """The function in machine code, which releases the GIL and is kept for later processes.
 
     It must not call itself: numba can crash on loading such code (numba issue 6061).
     """
+    return _kept(function, boundscheck=False)
+
+
+def compiled_with_checks(function: F) -> F:
+    """For a stored model's arrays, in which a bad index must be an IndexError and not a crash."""
+    return _kept(function, boundscheck=True)
+
+
+def allocating(function: F) -> F:
+    """A function that is compiled into its callers. Called from Python, it stays Python."""
+    return register_jitable(error_model="numpy", _nrt=True)(function)
+
+
+def inlined(function: F) -> F:
+    """The same, for one that neither makes an array nor returns one.
+
+    It counts no references to its arrays, which in an inner loop would take most of the time.
+    """
+    return register_jitable(error_model="numpy", _nrt=False, forceinline=True)(function)
+
+
+def _kept(function: F, *, boundscheck: bool) -> F:
     # numba notices a change to the function's own file, but not to those of functions it calls.
     function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):x}"
     dispatcher: Any = njit(function, nogil=True, error_model="numpy", boundscheck=boundscheck)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         dispatcher.enable_caching()
     return dispatcher
-
-
-def compiled_with_checks(function: F) -> F:
-    """For a stored model's arrays, in which a bad index must be an IndexError and not a crash."""
-    return compiled(function, boundscheck=True)
 
 
 @cache

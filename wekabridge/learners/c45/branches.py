@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from wekabridge.learners.c45.layout import EACH_LABEL, SLACK, THRESHOLD
-from wekabridge.support.compiled import compiled
+from wekabridge.support.compiled import allocating, inlined
 from wekabridge.support.types import Floats, Ints
 
 MISSING = -1
 
 
-@compiled
+@inlined
 def branch_of(node: Any, cell: float) -> int:
     if np.isnan(cell):
         return MISSING
@@ -20,7 +20,7 @@ def branch_of(node: Any, cell: float) -> int:
     return int(cell) if node.kind == EACH_LABEL else int(cell != node.value)
 
 
-@compiled
+@allocating
 def divide(
     node: Any, cells: Floats, rows: Ints, weights: Floats, shares: Floats
 ) -> tuple[Ints, Floats, Ints]:
@@ -42,7 +42,7 @@ def divide(
     for branch in range(count):
         shares[branch] = shares[branch] / known if known > 0 else 1 / count
         bounds[branch + 2] += bounds[branch + 1] + missing * (shares[branch] > SLACK)
-    sent, parts = np.empty(bounds[-1], np.int32), np.empty(bounds[-1])
+    sent, parts = np.empty(bounds[-1], np.uint32), np.empty(bounds[-1])
     # Each branch's start, one place further on, moves up to its end as it fills.
     for i in range(len(rows)):
         branch = branch_of(node, cells[rows[i]])
@@ -57,7 +57,7 @@ def divide(
     return sent, parts, bounds
 
 
-@compiled
+@inlined
 def total(weights: Floats) -> float:
     result = 0.0
     for weight in weights:
@@ -65,7 +65,7 @@ def total(weights: Floats) -> float:
     return result
 
 
-@compiled
+@inlined
 def majority(class_weights: Floats) -> int:
     """The heaviest class, and the first on a tie."""
     best, heaviest = 0, 0.0
@@ -75,6 +75,6 @@ def majority(class_weights: Floats) -> int:
     return best
 
 
-@compiled
+@inlined
 def errors_of(class_weights: Floats) -> float:
     return total(class_weights) - class_weights[majority(class_weights)]

@@ -15,8 +15,8 @@ from wekabridge.learners.c45.layout import (
     Rows,
     Rules,
 )
-from wekabridge.learners.c45.splits import Node, nominal_split, numeric_split
-from wekabridge.support.compiled import compiled
+from wekabridge.learners.c45.splits import Node, Scratch, nominal_split, numeric_split
+from wekabridge.support.compiled import allocating, inlined
 from wekabridge.support.types import Floats, Ints
 
 #: A split may have this much less gain than the mean, and still be chosen.
@@ -26,95 +26,63 @@ _MANY_LABELS = 0.3
 _LOWEST = -np.finfo(np.float64).max
 
 
-@compiled
-def drawn_rows(cells: Floats, order: Ints, y: Ints, drawn: Ints, weights: Floats) -> Rows:
-    """One tree's rows, out of those of its whole batch. `drawn` may repeat."""
-    places, distinct, count = np.full(len(y), -1, np.int32), np.empty(len(drawn), np.int32), 0
-    for row in drawn:
-        if places[row] < 0:
-            places[row], distinct[count] = count, row
-            count += 1
-    rows = Rows(
-        np.empty((len(cells), count)),
-        _kept(order, places, count),
-        np.empty(count, np.int32),
-        np.zeros(count),
-        np.zeros(count, np.int32),
-    )
-    for i in range(len(drawn)):
-        place = places[drawn[i]]
-        rows.y[place] = y[drawn[i]]
-        rows.weights[place] += weights[i]
-        rows.copies[place] += 1
-    for column in range(len(cells)):
-        for place in range(count):
-            rows.cells[column, place] = cells[column, distinct[place]]
-    return rows
-
-
-@compiled
+@allocating
 def grow(rows: Rows, rules: Rules) -> Nodes:
     """The unpruned tree. A node that waits to be split has a stretch of its parent's lists."""
     members, weights, order = _root(rows)
     nodes, size = np.zeros(64, NODE), 1
-    by_row, class_weights = np.empty(len(rows.y)), np.empty(rules.classes)
     branches = np.empty(len(rows.y), np.int32)
     in_mean = _in_mean(rows, rules)
-    scratch = np.empty((3 + _most_labels(rules), rules.classes))
-    found = np.empty((3, len(rows.cells)))
+    scratch, found = _scratch(len(rows.y), rules), np.empty((3, len(rows.cells)))
+    ends = np.empty(len(scratch.by_label) + 1, np.uint32)
     waiting = [(0, members, weights, order, 0, len(members))]
     while waiting:
         at, members, weights, order, start, end = waiting.pop()
-        members, weights, count = members[start:end], weights[start:end], 0
-        class_weights[:] = 0.0
-        for i in range(len(members)):
-            by_row[members[i]] = weights[i]
-            class_weights[rows.y[members[i]]] += weights[i]
-            count += rows.copies[members[i]]
-        here = Node(rows.y, rows.copies, by_row, class_weights, total(class_weights), count)
-        if 2 * rules.min_leaf - here.weight > SLACK or errors_of(class_weights) < SLACK:
+        members, weights = members[start:end], weights[start:end]
+        if not _try_columns(rows, members, weights, order, start, rules, scratch, found):
             continue
-        _try_columns(rows, members, order, start, here, rules, scratch, found)
         column = _chosen(found, in_mean)
         if column < 0:
             continue
         _ask(nodes[at], column, found[2, column], rows, rules)
         nodes[at].first = first = size
         size += nodes[at].branches
-        nodes = _with_room(nodes, size)
+        if size > len(nodes):
+            nodes = _enlarged(nodes, 2 * size)
         node, cells = nodes[at], rows.cells[column]
         shares = np.zeros(node.branches)
         for row in members:
             branches[row] = branch_of(node, cells[row])
         members, weights, bounds = divide(node, cells, members, weights, shares)
-        order = _inherited(order, start, end, branches, shares, bounds)
+        parents, order = order, np.empty((len(order), len(members)), np.uint32)
+        _inherit(parents, start, end, branches, shares, bounds, order, ends)
         # The heaviest child waits longest, so that few parents' lists are alive at once.
         heaviest = np.argmax(shares)
         for step in range(node.branches):
             branch = (heaviest + step) % node.branches
-            if bounds[branch + 1] - bounds[branch] > 1:
+            if bounds[branch + 1] - bounds[branch] > 1:  # one row is pure
                 stretch = bounds[branch], bounds[branch + 1]
                 waiting.append((first + branch, members, weights, order, stretch[0], stretch[1]))
     return nodes[:size]
 
 
-@compiled
+@allocating
 def _root(rows: Rows) -> tuple[Ints, Floats, Ints]:
     """The rows that have a class, their weights, and their orders."""
-    members, weights = np.empty(len(rows.y), np.int32), np.empty(len(rows.y))
+    members, weights = np.empty(len(rows.y), np.uint32), np.empty(len(rows.y))
     places, count = np.full(len(rows.y), -1, np.int32), 0
     for row in range(len(rows.y)):
         if rows.y[row] >= 0:
             members[count], weights[count], places[row] = row, rows.weights[row], row
             count += 1
-    order = rows.order if count == len(rows.y) else _kept(rows.order, places, count)
+    order = rows.order if count == len(rows.y) else kept(rows.order, places, count)
     return members[:count], weights[:count], order
 
 
-@compiled
-def _kept(order: Ints, places: Ints, count: int) -> Ints:
+@allocating
+def kept(order: Ints, places: Ints, count: int) -> Ints:
     """Each list's rows under their new numbers, without those whose place is negative."""
-    kept, filled = np.empty(len(order) * count + 1, np.int32), 0
+    kept, filled = np.empty(len(order) * count + 1, np.uint32), 0
     for rows in order:
         for row in rows:
             kept[filled] = places[row]
@@ -122,7 +90,7 @@ def _kept(order: Ints, places: Ints, count: int) -> Ints:
     return kept[:filled].reshape(len(order), count)
 
 
-@compiled
+@allocating
 def _in_mean(rows: Rows, rules: Rules) -> Ints:
     """1 for each column whose gain counts towards the mean."""
     drawn, counted, few = 0, np.empty(len(rules.label_counts), np.int32), 0
@@ -136,26 +104,47 @@ def _in_mean(rows: Rows, rules: Rules) -> Ints:
     return counted
 
 
-@compiled
-def _most_labels(rules: Rules) -> int:
+@allocating
+def _scratch(rows: int, rules: Rules) -> Scratch:
     most = 0
     for labels in rules.label_counts:
         most = max(most, labels)
-    return most
+    return Scratch(
+        np.empty(rules.classes),
+        np.empty(rules.classes),
+        np.empty((most + 1, rules.classes)),
+        np.empty(rows),
+        np.empty(rows, np.uint32),
+        np.empty(rows),
+        np.empty((max(2, rules.classes), rows)),
+        np.empty(rows),
+    )
 
 
-@compiled
+@inlined
 def _try_columns(
     rows: Rows,
     members: Ints,
+    weights: Floats,
     order: Ints,
     start: int,
-    node: Node,
     rules: Rules,
-    scratch: Floats,
+    scratch: Scratch,
     found: Floats,
-) -> None:
-    """Fills `found` with each column's gain (NaN if it has no split), gain ratio and value."""
+) -> bool:
+    """Fills `found` with each column's gain (NaN if it has no split), gain ratio and value.
+
+    It is False, and fills nothing, for a node that is pure or too light to split.
+    """
+    by_row, class_weights, drawn = scratch.by_row, scratch.class_weights, 0
+    class_weights[:] = 0.0
+    for i, row in enumerate(members):
+        by_row[row] = weights[i]
+        class_weights[rows.y[row]] += weights[i]
+        drawn += rows.copies[row]
+    node = Node(rows.y, rows.copies, by_row, class_weights, total(class_weights), drawn)
+    if 2 * rules.min_leaf - node.weight > SLACK or errors_of(class_weights) < SLACK:
+        return False
     numeric = 0
     for column, labels in enumerate(rules.label_counts):
         if labels:
@@ -166,9 +155,10 @@ def _try_columns(
             numeric += 1
         found[0, column] = split.gain if split.usable else np.nan
         found[1, column], found[2, column] = split.ratio, split.value
+    return True
 
 
-@compiled
+@inlined
 def _chosen(found: Floats, in_mean: Ints) -> int:
     """The first column with the greatest gain ratio, of those with about the mean gain or more."""
     gains, ratios, sum_of_gains, count = found[0], found[1], 0.0, 0
@@ -183,7 +173,7 @@ def _chosen(found: Floats, in_mean: Ints) -> int:
     return chosen
 
 
-@compiled
+@inlined
 def _ask(node: Any, column: int, value: float, rows: Rows, rules: Rules) -> None:
     """A threshold is the largest value in the tree's whole data that is at most the midpoint."""
     labels = rules.label_counts[column]
@@ -207,12 +197,18 @@ def _ask(node: Any, column: int, value: float, rows: Rows, rules: Rules) -> None
             break
 
 
-@compiled
-def _inherited(
-    order: Ints, start: int, end: int, branches: Ints, shares: Floats, bounds: Ints
-) -> Ints:
-    """The children's sorted lists, end to end as `divide` has their rows."""
-    lists, ends = np.empty((len(order), bounds[-1]), np.int32), np.empty(len(shares), np.uint32)
+@inlined
+def _inherit(
+    order: Ints,
+    start: int,
+    end: int,
+    branches: Ints,
+    shares: Floats,
+    bounds: Ints,
+    lists: Ints,
+    ends: Ints,
+) -> None:
+    """Fills `lists` with the children's sorted rows, end to end as `divide` has them."""
     for column in range(len(order)):
         out = lists[column]
         for branch in range(len(shares)):
@@ -227,15 +223,12 @@ def _inherited(
                 if shares[each] > SLACK:
                     out[ends[each]] = row
                     ends[each] += 1
-    return lists
 
 
-@compiled
-def _with_room(nodes: Nodes, size: int) -> Nodes:
+@allocating
+def _enlarged(nodes: Nodes, size: int) -> Nodes:
     """New nodes are all zeros, which is a leaf."""
-    if size <= len(nodes):
-        return nodes
-    more = np.zeros(2 * size, NODE)
+    more = np.zeros(size, NODE)
     for at in range(len(nodes)):
         more[at] = nodes[at]
     return more

@@ -44,8 +44,7 @@ class C45(TreeOptions, BaseLearner):
         return True, False
 
     def _fit(self, samples: Sequence[Sample]) -> list[Model]:
-        from wekabridge.learners.c45.growing import drawn_rows, grow
-        from wekabridge.learners.c45.pruning import finish
+        from wekabridge.learners.c45.building import build
 
         table, rules = samples[0].table, self._rules(samples[0].header)
         # Under two labels, one row of the table is two rows of the batch.
@@ -63,8 +62,8 @@ class C45(TreeOptions, BaseLearner):
         cells, order = sorted_columns(table.X, used // kinds, rules.label_counts)
 
         def fit(sample: Sample) -> Model:
-            rows = drawn_rows(cells, order, y, places[keys(sample)], plain(sample.w))
-            return Tree(*finish(grow(rows, rules), rows, rules), rules.prune, rules.binary)
+            arrays = build(cells, order, y, places[keys(sample)], plain(sample.w), rules)
+            return Tree(*arrays, rules.prune, rules.binary)
 
         return pmap(fit, samples)
 
@@ -90,7 +89,11 @@ def sorted_columns(X: Floats, rows: Ints, label_counts: Ints) -> tuple[Floats, I
     for start in range(0, len(rows), _BLOCK):
         cells[:, start : start + _BLOCK] = X.take(rows[start : start + _BLOCK], axis=0).T
     numeric = np.flatnonzero(label_counts == 0)
-    order = np.empty((len(numeric), len(rows)), dtype=np.int32)
+    order = np.empty((len(numeric), len(rows)), dtype=np.uint32)
     for sorted_rows, column in zip(order, numeric, strict=True):
-        sorted_rows[:] = cells[column].argsort()
+        # NumPy's quick sort is only for numbers, so the gaps are set apart first.
+        gaps = np.isnan(cells[column])
+        known = np.flatnonzero(~gaps)
+        sorted_rows[: len(known)] = known[cells[column, known].argsort()]
+        sorted_rows[len(known) :] = np.flatnonzero(gaps)
     return cells, order

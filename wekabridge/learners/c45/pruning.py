@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.learners.c45.branches import branch_of, divide, errors_of, total
+from wekabridge.learners.c45.branches import branch_of, errors_of, total
 from wekabridge.learners.c45.layout import LEAF, NODE, SLACK, Nodes, Rows, Rules
 from wekabridge.learners.c45.tally import (
     Tally,
     add_complete,
-    complete_weights,
     copy,
+    divide_gappy,
+    list_subtree,
     new_tally,
     share_out,
     split_by_gaps,
-    subtree,
 )
-from wekabridge.support.compiled import compiled
+from wekabridge.support.compiled import allocating, inlined
 from wekabridge.support.types import Floats, Ints
 
 #: A subtree is collapsed unless it corrects more than this weight of training errors.
@@ -25,25 +25,23 @@ _WORTH_KEEPING = 1e-3
 _NEAR_ENOUGH = 0.1 + SLACK
 
 
-@compiled
+@allocating
 def finish(nodes: Nodes, rows: Rows, rules: Rules) -> tuple[Nodes, Floats, Floats]:
     """The final nodes, with the class weights and the class probabilities of each."""
     complete, gappy, weights = split_by_gaps(rows, nodes)
     tally, room = new_tally(nodes, rules.classes), np.empty(len(nodes), np.int32)
-    root: Any = np.int64(0)  # for a literal 0, numba would compile each function again
-    add_complete(tally, nodes, root, rows, complete)
-    share_out(tally, nodes, subtree(nodes, root, room), rows, gappy, weights)
+    add_complete(tally, nodes, 0, rows, complete)
+    share_out(tally, nodes, room[: list_subtree(nodes, 0, room)], rows, gappy, weights)
     if rules.collapse:
-        _collapse(nodes, tally)
-    if rules.prune:
+        _collapse(nodes, tally, np.empty(len(nodes)))
+    if rules.prune and nodes[0].kind != LEAF:
         _prune(nodes, tally, rows, complete, gappy, weights, rules)
-    return _packed(nodes, tally, subtree(nodes, root, room), rules)
+    return _packed(nodes, tally, room[: list_subtree(nodes, 0, room)], rules)
 
 
-@compiled
-def _collapse(nodes: Nodes, tally: Tally) -> None:
+@inlined
+def _collapse(nodes: Nodes, tally: Tally, errors: Floats) -> None:
     """Each subtree is judged as it was grown. Children come after their parent."""
-    errors = np.zeros(len(nodes))
     for at in range(len(nodes) - 1, -1, -1):
         node, as_leaf = nodes[at], errors_of(tally.reached[at])
         below = total(errors[node.first : node.first + node.branches])
@@ -52,7 +50,7 @@ def _collapse(nodes: Nodes, tally: Tally) -> None:
             _make_leaf(node)
 
 
-@compiled
+@allocating
 def _prune(
     nodes: Nodes,
     tally: Tally,
@@ -73,30 +71,21 @@ def _prune(
     while waiting:
         at, gappy, weights, children_done = waiting.pop()
         node = nodes[at]
-        if node.kind != LEAF and not children_done:
+        if not children_done:
             waiting.append((at, gappy, weights, True))
-            cells, shares = rows.cells[node.column], complete_weights(tally, node)
-            _sort_by_branch(node, cells, complete, starts[at], ends[at], spare, starts, ends)
-            sent, parts, bounds = divide(node, cells, gappy, weights, shares)
+            _sort_by_branch(node, at, rows, complete, spare, starts, ends)
+            sent, parts, bounds, _ = divide_gappy(tally, node, rows, gappy, weights)
             for branch in range(node.branches):
-                own = slice(bounds[branch], bounds[branch + 1])
-                waiting.append((node.first + branch, sent[own], parts[own], False))
+                if nodes[node.first + branch].kind != LEAF:
+                    own = slice(bounds[branch], bounds[branch + 1])
+                    waiting.append((node.first + branch, sent[own], parts[own], False))
             continue
-        estimates[at] = as_leaf = _estimate(tally.reached[at], rules)
-        if node.kind == LEAF:
-            continue
-        as_subtree = total(estimates[node.first : node.first + node.branches])
-        heaviest, as_branch = _heaviest(node, tally), np.inf
-        places = subtree(nodes, heaviest, room)
+        as_leaf, as_subtree, heaviest = _weighed(nodes, at, tally, estimates, rules)
+        as_branch, places = np.inf, room[: list_subtree(nodes, heaviest, room)]
         if rules.raise_subtrees and len(places) > 1:
-            copy(tally.complete, trial.complete, places)
-            add_complete(trial, nodes, heaviest, rows, complete[starts[at] : starts[heaviest]])
-            add_complete(trial, nodes, heaviest, rows, complete[ends[heaviest] : ends[at]])
+            _add_others(trial, tally, nodes, at, places, rows, complete, starts, ends)
             share_out(trial, nodes, places, rows, gappy, weights)
-            as_branch = 0.0
-            for place in places:
-                if nodes[place].kind == LEAF:
-                    as_branch += _estimate(trial.reached[place], rules)
+            as_branch = _estimate_of_leaves(nodes, places, trial, rules)
         if as_leaf - min(as_subtree, as_branch) < _NEAR_ENOUGH:
             _make_leaf(node)
         elif as_branch - as_subtree < _NEAR_ENOUGH:
@@ -109,18 +98,54 @@ def _prune(
             estimates[at] = as_subtree
 
 
-@compiled
-def _sort_by_branch(
-    node: Any,
-    cells: Floats,
-    rows: Ints,
-    start: int,
-    end: int,
-    spare: Ints,
+@inlined
+def _weighed(
+    nodes: Nodes, at: int, tally: Tally, estimates: Floats, rules: Rules
+) -> tuple[float, float, int]:
+    """The estimated errors as a leaf and as it is, and the heaviest child (the last on a tie)."""
+    as_subtree, heaviest, most = 0.0, 0, 0.0
+    for child in range(nodes[at].first, nodes[at].first + nodes[at].branches):
+        is_leaf, weight = nodes[child].kind == LEAF, total(tally.allotted[child])
+        as_subtree += _estimate(tally.reached[child], rules) if is_leaf else estimates[child]
+        if most - weight < SLACK:
+            heaviest, most = child, weight
+    return _estimate(tally.reached[at], rules), as_subtree, heaviest
+
+
+@inlined
+def _add_others(
+    trial: Tally,
+    tally: Tally,
+    nodes: Nodes,
+    at: int,
+    places: Ints,
+    rows: Rows,
+    complete: Ints,
     starts: Ints,
     ends: Ints,
 ) -> None:
-    """Sorts `rows[start:end]` in place, and notes where each child's rows start and end."""
+    """Counts in `trial` the subtree `places`, given its siblings' rows without gaps as well."""
+    top: Any = np.int64(places[0])
+    copy(tally.complete, trial.complete, places)
+    add_complete(trial, nodes, top, rows, complete[starts[at] : starts[top]])
+    add_complete(trial, nodes, top, rows, complete[ends[top] : ends[at]])
+
+
+@inlined
+def _estimate_of_leaves(nodes: Nodes, places: Ints, tally: Tally, rules: Rules) -> float:
+    errors = 0.0
+    for place in places:
+        if nodes[place].kind == LEAF:
+            errors += _estimate(tally.reached[place], rules)
+    return errors
+
+
+@inlined
+def _sort_by_branch(
+    node: Any, at: int, table: Rows, rows: Ints, spare: Ints, starts: Ints, ends: Ints
+) -> None:
+    """Sorts the node's stretch of `rows` in place, and notes the stretch of each child."""
+    cells, start, end = table.cells[node.column], starts[at], ends[at]
     children = range(node.first, node.first + node.branches)
     for child in children:
         ends[child] = 0
@@ -137,18 +162,7 @@ def _sort_by_branch(
         ends[child] += 1
 
 
-@compiled
-def _heaviest(node: Any, tally: Tally) -> int:
-    """The child with the most weight, and the last on a tie."""
-    heaviest, most = 0, 0.0
-    for child in range(node.first, node.first + node.branches):
-        weight = total(tally.allotted[child])
-        if most - weight < SLACK:
-            heaviest, most = child, weight
-    return heaviest
-
-
-@compiled
+@inlined
 def _estimate(class_weights: Floats, rules: Rules) -> float:
     """The errors to expect of a leaf on new rows: an upper confidence limit on those it makes."""
     weight, errors = total(class_weights), errors_of(class_weights)
@@ -162,7 +176,7 @@ def _estimate(class_weights: Floats, rules: Rules) -> float:
     return with_none + errors * (_upper_limit(weight, 1.0, rules.deviate) - with_none)
 
 
-@compiled
+@inlined
 def _upper_limit(weight: float, errors: float, z: float) -> float:
     """Wilson's, with a continuity correction."""
     if errors + 0.5 >= weight:
@@ -172,12 +186,12 @@ def _upper_limit(weight: float, errors: float, z: float) -> float:
     return weight * (rate + pull / 2 + margin) / (1 + pull)
 
 
-@compiled
+@inlined
 def _make_leaf(node: Any) -> None:
     node.kind, node.column, node.first, node.branches, node.value = LEAF, 0, 0, 0, 0.0
 
 
-@compiled
+@allocating
 def _packed(nodes: Nodes, tally: Tally, places: Ints, rules: Rules) -> tuple[Nodes, Floats, Floats]:
     """The nodes that are left. An empty leaf speaks for its parent, and gets no share of a row."""
     packed, shape = np.zeros(len(places), NODE), (len(places), rules.classes)

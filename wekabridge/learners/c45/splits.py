@@ -1,4 +1,7 @@
-"""The best way to split a node's rows on one column. Gains are in bits for each unit of weight."""
+"""The best way to split a node's rows on one column.
+
+Information is entropy in nats times weight. A gain is in bits for each unit of the node's weight.
+"""
 
 from typing import NamedTuple
 
@@ -6,7 +9,7 @@ import numpy as np
 
 from wekabridge.learners.c45.branches import total
 from wekabridge.learners.c45.layout import LEAST_GAP, SLACK, Rules
-from wekabridge.support.compiled import compiled
+from wekabridge.support.compiled import inlined
 from wekabridge.support.types import Floats, Ints
 
 _LN2 = np.log(2)
@@ -33,67 +36,114 @@ class Split(NamedTuple):
     value: float
 
 
-@compiled
-def numeric_split(cells: Floats, order: Ints, node: Node, rules: Rules, scratch: Floats) -> Split:
+class Scratch(NamedTuple):
+    """Room to work in. The arrays from `places` on have an entry for each cut of a column."""
+
+    class_weights: Floats
+    known: Floats
+    by_label: Floats
+    by_row: Floats
+    places: Ints
+    left: Floats
+    left_by_class: Floats
+    ceilings: Floats
+
+
+@inlined
+def numeric_split(cells: Floats, order: Ints, node: Node, rules: Rules, scratch: Scratch) -> Split:
     """The first cut with the greatest gain. `order` is the node's rows, sorted by their cells."""
-    y, weights, classes = node.y, node.weights, rules.classes
-    below, known, inverse = scratch[0], scratch[1], scratch[2]
-    for c in range(classes):
-        below[c], known[c] = 0.0, node.class_weights[c]
-    end, count = len(order), node.drawn
+    known, left, end, drawn = scratch.known, scratch.left, len(order), node.drawn
+    for c in range(rules.classes):
+        known[c] = node.class_weights[c]
     while end and np.isnan(cells[order[end - 1]]):
         end -= 1
-        known[y[order[end]]] -= weights[order[end]]
-        count -= node.copies[order[end]]
+        known[node.y[order[end]]] -= node.weights[order[end]]
+        drawn -= node.copies[order[end]]
     weight = total(known)
-    least = 0.1 * weight / classes
+    least = 0.1 * weight / rules.classes
     least = rules.min_leaf if least - rules.min_leaf < SLACK else min(least, 25.0)
-    if not end or 2 * least - count > SLACK:
+    if not end or 2 * least - drawn > SLACK:
         return Split(False, 0.0, 0.0, 0.0)
-    for c in range(classes):
-        inverse[c] = 1 / max(known[c], SLACK)
-    # `best` and `slack` are in nats times weight, which spares a division at each cut.
-    before, slack = _information(known), SLACK * _LN2 * node.weight
-    best, best_at, best_left, cuts = 0.0, 0, 0.0, 0
-    left, cell = 0.0, cells[order[0]]
-    for i in range(1, end):
-        row, previous, cell = order[i - 1], cell, cells[order[i]]
-        below[y[row]] += weights[row]
-        left += weights[row]
-        if not previous + LEAST_GAP < cell or least - left >= SLACK:
-            continue
-        right = weight - left
-        if least - right >= SLACK:
-            break
-        cuts += 1
-        # Pearson's chi-squared is never less than the gain, and takes no logarithm.
-        chi_squared = 0.0
-        for c in range(classes):
-            chi_squared += (below[c] * weight - left * known[c]) ** 2 * inverse[c]
-        if chi_squared < (best - 1e-4 * classes) * left * right:
-            continue
-        after = _x_ln_x(left) + _x_ln_x(right)
-        for c in range(classes):
-            after -= _x_ln_x(below[c]) + _x_ln_x(known[c] - below[c])
-        gain = before - after
-        if gain - best > slack and gain * weight >= slack:
-            best, best_at, best_left = gain, i, left
-    if not best_at:
+    first, last = 0, _list_cuts(cells, order[:end], node, scratch)
+    while first < last and least - left[first] >= SLACK:
+        first += 1
+    while first < last and least - (weight - left[last - 1]) >= SLACK:
+        last -= 1
+    charge = np.log(max(1, last - first)) if rules.mdl_correction else 0.0
+    if not _any_could_gain(charge, first, last, scratch):
         return Split(False, 0.0, 0.0, 0.0)
-    gain = (best - (np.log(cuts) if rules.mdl_correction else 0.0)) / _LN2 / node.weight
-    low, high = cells[order[best_at - 1]], cells[order[best_at]]
-    sides = _x_ln_x(best_left) + _x_ln_x(weight - best_left)
+    best, information = _best_cut(first, last, node, scratch)
+    gain = (information - charge) / _LN2 / node.weight
+    low, high = cells[order[scratch.places[best] - 1]], cells[order[scratch.places[best]]]
+    sides = _x_ln_x(left[best]) + _x_ln_x(weight - left[best])
     middle = (low + high) / 2 if low <= (low + high) / 2 < high else low
     return Split(gain >= SLACK, gain, _ratio(gain, sides, weight, node), middle)
 
 
-@compiled
+@inlined
+def _list_cuts(cells: Floats, order: Ints, node: Node, scratch: Scratch) -> int:
+    """Notes the weights to the left of each cut, and counts the cuts, without branching."""
+    y, weights, places, left = node.y, node.weights, scratch.places, scratch.left
+    cuts, rest = np.uint64(0), scratch.left_by_class[0]
+    for c in range(1, max(2, len(scratch.known))):
+        cuts, of_class = np.uint64(0), scratch.left_by_class[c]
+        weight, own, row = 0.0, 0.0, order[0]
+        for i, following in enumerate(order[1:]):
+            weight += weights[row]
+            own += weights[row] * (y[row] == c)
+            places[cuts], left[cuts], of_class[cuts] = i + 1, weight, own
+            cuts += np.uint64(cells[row] + LEAST_GAP < cells[following])
+            row = following
+        others = left if c == 1 else rest
+        for cut in range(cuts):
+            rest[cut] = others[cut] - of_class[cut]
+    return int(np.int64(cuts))
+
+
+@inlined
+def _any_could_gain(information: float, first: int, last: int, scratch: Scratch) -> bool:
+    """Notes each cut's ceiling: Pearson's chi-squared, which takes no logarithm.
+
+    The information that a cut gains is never more, but for what `_x_ln_x` rounds to zero.
+    """
+    known, left, ceilings = scratch.known, scratch.left[first:last], scratch.ceilings[first:last]
+    weight, margin, hopeful = total(known), 1e-4 * len(known), 0
+    ceilings[:] = 0.0
+    for c in range(len(known)):
+        of_class, expected = scratch.left_by_class[c, first:last], known[c] / weight
+        scale = weight**2 / max(known[c], SLACK)
+        for cut in range(len(left)):
+            ceilings[cut] += scale * (of_class[cut] - expected * left[cut]) ** 2
+    for cut in range(len(left)):
+        ceilings[cut] = ceilings[cut] / max(left[cut] * (weight - left[cut]), 1e-300) + margin
+        hopeful += ceilings[cut] > information
+    return hopeful > 0
+
+
+@inlined
+def _best_cut(first: int, last: int, node: Node, scratch: Scratch) -> tuple[int, float]:
+    """The cut and the information that it gains. A later cut must do better by a margin."""
+    known, margin = scratch.known, SLACK * _LN2 * node.weight
+    weight, before, best, most = total(known), _information(known), first, 0.0
+    for cut in range(first, last):
+        if scratch.ceilings[cut] <= most:
+            continue
+        gained = before - _x_ln_x(scratch.left[cut]) - _x_ln_x(weight - scratch.left[cut])
+        for c in range(len(known)):
+            left = scratch.left_by_class[c, cut]
+            gained += _x_ln_x(left) + _x_ln_x(known[c] - left)
+        if gained - most > margin and gained * weight >= margin:
+            best, most = cut, gained
+    return best, most
+
+
+@inlined
 def nominal_split(
-    cells: Floats, rows: Ints, labels: int, node: Node, rules: Rules, scratch: Floats
+    cells: Floats, rows: Ints, labels: int, node: Node, rules: Rules, scratch: Scratch
 ) -> Split:
     """A branch for each label or, with binary splits, the best label against the others."""
-    known, others, by_label = scratch[0], scratch[1], scratch[2 : 2 + labels]
-    scratch[: 2 + labels] = 0.0
+    known, by_label, others = scratch.known, scratch.by_label, scratch.by_label[labels]
+    known[:], by_label[:labels] = 0.0, 0.0
     for row in rows:
         if not np.isnan(cells[row]):
             by_label[int(cells[row]), node.y[row]] += node.weights[row]
@@ -123,35 +173,34 @@ def nominal_split(
     return best
 
 
-@compiled
+@inlined
 def _as_usable(split: Split) -> Split:
     return Split(True, split.gain, split.ratio, split.value)
 
 
-@compiled
+@inlined
 def _gain(information: float, known: float, node: Node) -> float:
     """From the information gained on the known rows. It is scaled by their share of the weight."""
     bits = information / _LN2 / node.weight
     return 0.0 if abs(bits * known) < SLACK else bits
 
 
-@compiled
+@inlined
 def _ratio(gain: float, sides: float, known: float, node: Node) -> float:
     """`sides` is x ln x of the branches' weights, summed. Missing values are one more branch."""
     spread = (_x_ln_x(node.weight) - sides - _x_ln_x(node.weight - known)) / _LN2
     return gain / (spread / node.weight) if known > SLACK and abs(spread) >= SLACK else 0.0
 
 
-@compiled
+@inlined
 def _information(class_weights: Floats) -> float:
-    """The entropy in nats, times the weight."""
     result = _x_ln_x(total(class_weights))
     for weight in class_weights:
         result -= _x_ln_x(weight)
     return result
 
 
-@compiled
+@inlined
 def _x_ln_x(x: float) -> float:
     if x < SLACK:
         return 0.0

@@ -10,7 +10,7 @@ import numpy as np
 
 from wekabridge.learners.c45.branches import branch_of, divide, total
 from wekabridge.learners.c45.layout import LEAF, SLACK, Nodes, Rows
-from wekabridge.support.compiled import compiled
+from wekabridge.support.compiled import allocating, inlined
 from wekabridge.support.types import Floats, Ints
 
 
@@ -25,13 +25,13 @@ class Tally(NamedTuple):
     allotted: Floats
 
 
-@compiled
+@allocating
 def new_tally(nodes: Nodes, classes: int) -> Tally:
     shape = len(nodes), classes
     return Tally(np.zeros(shape), np.zeros(shape), np.zeros(shape))
 
 
-@compiled
+@allocating
 def split_by_gaps(rows: Rows, nodes: Nodes) -> tuple[Ints, Ints, Floats]:
     """The rows with a class that have every tested value, then the others, and their weights."""
     tested, has_gap = np.zeros(len(rows.cells), np.int32), np.zeros(len(rows.y), np.int32)
@@ -40,7 +40,7 @@ def split_by_gaps(rows: Rows, nodes: Nodes) -> tuple[Ints, Ints, Floats]:
             tested[node.column] = 1
             for row, cell in enumerate(rows.cells[node.column]):
                 has_gap[row] |= np.isnan(cell)
-    complete, gappy = np.empty(len(rows.y), np.int32), np.empty(len(rows.y), np.int32)
+    complete, gappy = np.empty(len(rows.y), np.uint32), np.empty(len(rows.y), np.uint32)
     weights, completes, gaps = np.empty(len(rows.y)), 0, 0
     for row in range(len(rows.y)):
         if rows.y[row] >= 0 and has_gap[row]:
@@ -52,26 +52,26 @@ def split_by_gaps(rows: Rows, nodes: Nodes) -> tuple[Ints, Ints, Floats]:
     return complete[:completes], gappy[:gaps], weights[:gaps]
 
 
-@compiled
-def subtree(nodes: Nodes, top: int, room: Ints) -> Ints:
-    """The nodes from `top` down, level by level, in the start of `room`."""
+@inlined
+def list_subtree(nodes: Nodes, top: int, room: Ints) -> int:
+    """Lists in `room` the nodes from `top` down, level by level, and counts them."""
     room[0], done, count = top, 0, 1
     while done < count:
         node = nodes[room[done]]
         for branch in range(node.branches):
             room[count + branch] = node.first + branch
         done, count = done + 1, count + node.branches
-    return room[:count]
+    return count
 
 
-@compiled
+@inlined
 def copy(source: Floats, target: Floats, places: Ints) -> None:
     for at in places:
         for c in range(source.shape[1]):
             target[at, c] = source[at, c]
 
 
-@compiled
+@inlined
 def add_complete(tally: Tally, nodes: Nodes, top: int, rows: Rows, complete: Ints) -> None:
     for row in complete:
         at, c, weight = top, rows.y[row], rows.weights[row]
@@ -82,7 +82,7 @@ def add_complete(tally: Tally, nodes: Nodes, top: int, rows: Rows, complete: Int
             tally.complete[at, c] += weight
 
 
-@compiled
+@allocating
 def share_out(
     tally: Tally, nodes: Nodes, places: Ints, rows: Rows, gappy: Ints, weights: Floats
 ) -> None:
@@ -91,31 +91,60 @@ def share_out(
     copy(tally.complete, tally.allotted, places)
     if not len(gappy):
         return
-    waiting = [(np.int64(places[0]), gappy, weights)]
-    while waiting:
+    top: Any = np.int64(places[0])
+    _add_gappy(tally, top, rows, gappy, weights)
+    waiting = [(top, gappy, weights)]
+    while waiting and len(places) > 1:
         at, gappy, weights = waiting.pop()
-        for i in range(len(gappy)):
-            tally.reached[at, rows.y[gappy[i]]] += weights[i]
-            tally.allotted[at, rows.y[gappy[i]]] += weights[i]
         node = nodes[at]
-        if node.kind == LEAF:
-            continue
-        shares = complete_weights(tally, node)
-        sent, parts, bounds = divide(node, rows.cells[node.column], gappy, weights, shares)
+        sent, parts, bounds, shares = divide_gappy(tally, node, rows, gappy, weights)
+        _add_branches(tally, node, rows, sent, parts, bounds)
+        _allot_crumbs(tally, node, rows, gappy, weights, shares)
         for branch in range(node.branches):
             start, end = bounds[branch], bounds[branch + 1]
-            if start < end:
+            if start < end and nodes[node.first + branch].kind != LEAF:
                 waiting.append((node.first + branch, sent[start:end], parts[start:end]))
-            for i in range(len(gappy) if 0 < shares[branch] <= SLACK else 0):
-                if np.isnan(rows.cells[node.column, gappy[i]]):
-                    allotted = tally.allotted[node.first + branch]
-                    allotted[rows.y[gappy[i]]] += shares[branch] * weights[i]
 
 
-@compiled
-def complete_weights(tally: Tally, node: Any) -> Floats:
-    """Of each branch, the weight of the rows without gaps."""
-    weights = np.empty(node.branches)
-    for branch in range(len(weights)):
+@allocating
+def divide_gappy(
+    tally: Tally, node: Any, rows: Rows, gappy: Ints, weights: Floats
+) -> tuple[Ints, Floats, Ints, Floats]:
+    """What `divide` gives for the rows with gaps, and the branches' shares."""
+    shares = np.empty(node.branches)
+    _fill_complete_weights(tally, node, shares)
+    sent, parts, bounds = divide(node, rows.cells[node.column], gappy, weights, shares)
+    return sent, parts, bounds, shares
+
+
+@inlined
+def _fill_complete_weights(tally: Tally, node: Any, weights: Floats) -> None:
+    for branch in range(node.branches):
         weights[branch] = total(tally.complete[node.first + branch])
-    return weights
+
+
+@inlined
+def _add_gappy(tally: Tally, at: int, rows: Rows, gappy: Ints, weights: Floats) -> None:
+    for i, row in enumerate(gappy):
+        tally.reached[at, rows.y[row]] += weights[i]
+        tally.allotted[at, rows.y[row]] += weights[i]
+
+
+@inlined
+def _add_branches(
+    tally: Tally, node: Any, rows: Rows, sent: Ints, parts: Floats, bounds: Ints
+) -> None:
+    for branch in range(node.branches):
+        own = slice(bounds[branch], bounds[branch + 1])
+        _add_gappy(tally, node.first + branch, rows, sent[own], parts[own])
+
+
+@inlined
+def _allot_crumbs(
+    tally: Tally, node: Any, rows: Rows, gappy: Ints, weights: Floats, shares: Floats
+) -> None:
+    """The shares that are too small to be sent down a branch are still allotted to it."""
+    for branch, share in enumerate(shares):
+        for i in range(len(gappy) if 0 < share <= SLACK else 0):
+            if np.isnan(rows.cells[node.column, gappy[i]]):
+                tally.allotted[node.first + branch, rows.y[gappy[i]]] += share * weights[i]
