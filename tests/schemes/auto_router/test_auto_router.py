@@ -146,3 +146,8 @@ print({{"sklearn", "lightgbm"}} & set(sys.modules))
     risk, imported = ran.out.split()
     assert float(risk) == pytest.approx(model.predict_risk(np.zeros((1, 4)))[0, 1])
     assert imported == "set()"
+
+
+def test_no_thread_prints_anything(python):
+    ran = python("import wekabridge as wb; wb.AutoRouter(n_jobs=6).fit(wb.read_data('smart'))")
+    assert (ran.status, ran.out, ran.err) == (0, "", "")

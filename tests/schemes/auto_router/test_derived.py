@@ -126,3 +126,15 @@ def test_each_of_several_classes_gets_its_own_effects():
     assert derived(X, y)[0] == ["town"] * 3
     risks = wb.AutoRouter().fit(X[:2000], y[:2000]).predict_risk(X[2000:])
     assert roc_auc_score(y[2000:], risks, multi_class="ovr") > 0.8
+
+
+def test_many_columns_leave_the_effects_true_and_add_no_false_key():
+    """Each of 40 numbers, and of 20 renamings of one column, could magnify the folds' noise."""
+    random = np.random.default_rng(0)
+    codes, truth = random.integers(50, size=8000), random.normal(0, 1, 50)
+    X = pd.DataFrame({f"x{j}": random.normal(size=8000).round(1) for j in range(40)})
+    X = X.assign(**{f"c{j}": labels((codes + j) % 50) for j in range(20)})
+    keys, added, _ = derived(X, events(truth[codes] + 0.3 * X.x0.to_numpy() - 2))
+    assert keys == ["c0"]
+    assert np.corrcoef(added[:, 0], truth[codes])[0, 1] > 0.93
+    assert added[:, 0].std() == pytest.approx(truth.std(), rel=0.25)

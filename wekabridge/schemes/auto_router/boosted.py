@@ -14,20 +14,23 @@ from wekabridge.schemes.auto_router.trees import Grown, Trees
 from wekabridge.support.errors import SetupError
 from wekabridge.support.parallel import pmap
 
-_FOLDS = 4
+#: The folds of most tables, and of one with more than `_MANY_ROWS`.
+_FOLDS = (6, 3)
+_MANY_ROWS = 150_000
 #: Rounds between looks at the held-out loss.
 _STAGE = 20
 _MAX_STAGES = 40
+_ROWS_COPIED = 20_000
 #: Rows times rounds in one fold. A large table takes fewer rounds, and longer steps.
-_MAX_WORK = 120_000_000
-_LEARNING_RATES = (0.06, 0.25)
-_ROWS_AT_THE_LEAST_RATE = 60_000
+_MAX_WORK = 160_000_000
+_LEARNING_RATES = (0.04, 0.25)
+_ROWS_AT_THE_LEAST_RATE = 40_000
 
 
 def boosted_trees(sample: Sample) -> Opinion:
     """Boosting in each fold, for as long as the held-out loss falls; then the folds' average."""
     lightgbm, X, prior = _lightgbm(), sample.table.X, prior_log_odds(sample)
-    folds, held_out = timeless_folds(sample, _FOLDS), np.full(len(X), prior)
+    folds, held_out = timeless_folds(sample, _FOLDS[len(X) > _MANY_ROWS]), np.full(len(X), prior)
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
     able = [fold for fold in folds if sample.take(fold.train).class_counts.all()]
     if not able:  # each class is one group
@@ -41,6 +44,7 @@ def boosted_trees(sample: Sample) -> Opinion:
         return lightgbm.Booster(settings, train).add_valid(test, "held out")
 
     def advance(booster: Any) -> float:
+        booster.reset_parameter({"verbosity": -1})  # each thread has a level of its own
         for _ in range(_STAGE):
             booster.update()
         return float(booster.eval_valid()[0][2])
@@ -54,7 +58,9 @@ def boosted_trees(sample: Sample) -> Opinion:
     grown = pmap(_trees, boosters)
 
     def score(job: tuple[Fold, list[Grown]]) -> None:
-        held_out[job[0].test] = Trees.of(job[1], prior).log_odds(X[job[0].test])
+        (_, test), trees = job[0], Trees.of(job[1], prior)
+        for rows in np.array_split(test, len(test) // _ROWS_COPIED + 1):
+            held_out[rows] = trees.log_odds(X[rows])
 
     pmap(score, zip(able, grown, strict=True))
     shares = [tree._replace(values=tree.values / len(folds)) for trees in grown for tree in trees]
@@ -74,11 +80,11 @@ def _settings(sample: Sample) -> dict[str, Any]:
         "metric": "binary_logloss",
         "learning_rate": float(np.clip(rate, least, most)),
         "num_leaves": 63,
-        "min_gain_to_split": 1.2,
+        "min_gain_to_split": 0.8,
         "min_data_in_leaf": 5,
         "min_sum_hessian_in_leaf": 0.1,
         "lambda_l2": 4,
-        "path_smooth": 20,
+        "path_smooth": 30,
         "feature_fraction_bynode": 0.5,
         "bagging_fraction": 0.8 if len(sample) > 20 else 1,
         "bagging_freq": 1,

@@ -1,72 +1,94 @@
 """Target encoding: how far each label moves the log-odds, beyond what is already explained.
 
-A training row gets the effect that the other folds give its label, so it never sees its own class,
-nor that of its group.
+There is an additive model for each fold, fitted to the other folds, and a last one of all the rows.
+A training row gets its effects from its fold's model, which never saw its class or its group's. One
+model with out-of-fold offsets would be quicker, but each further effect would magnify its noise.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
 from wekabridge.learners.sample import Sample
 from wekabridge.schemes.auto_router.base import generator, prior_log_odds, sigmoid
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, plain
 
 _FOLDS = 10
 #: Precisions of the prior on an effect, from labels that differ widely to labels that hardly do.
-_PRECISIONS = np.array([0.3, 1, 3, 10, 30])
+_PRECISIONS = np.array([0.3, 1, 3, 10, 30, 100])
+_PRECISION_OF_A_FEW_LABELS = 3
+_NEWTON_STEPS = 3
 
-#: The columns whose values together are a row's label.
-Columns = tuple[int, ...]
 
+@dataclass(eq=False)
+class Effect:
+    """`labels` has each row's, from 0. `values` is labels by models.
 
-class Effect(NamedTuple):
-    """`by_label` is from all the rows. `gain` is the log-likelihood that `held_out` adds."""
+    `gain` is about the log-likelihood that it would add on held-out rows.
+    """
 
-    by_label: Floats
-    held_out: Floats
+    labels: Ints
+    precision: float
     gain: float
+    values: Floats
 
 
 class Additive:
-    """A sum of effects on the log-odds of class 1, fitted one at a time."""
+    """Sums of shrunken effects on the log-odds of class 1, from the given start."""
 
-    def __init__(self, sample: Sample) -> None:
-        self.effects: dict[Columns, Effect] = {}
-        self._y, self._w, self._folds = sample.y, sample.w, _folds(sample)
-        self._log_odds = np.zeros(len(sample))
-        self._move(prior_log_odds(sample))
+    def __init__(self, sample: Sample, log_odds: Floats) -> None:
+        self._rows = plain(sample.y), plain(sample.w), plain(_folds(sample), np.intp)
+        self._odds = np.repeat(np.exp(log_odds.clip(-30, 30))[:, None], _FOLDS + 1, axis=1)
 
-    def fit(self, labels: dict[Columns, Ints]) -> None:
-        """Add each of these effects in turn, or fit it again given all the others."""
-        for columns, codes in labels.items():
-            if columns in self.effects:
-                self._move(-self.effects[columns].held_out)
-            self.effects[columns] = self.effect_of(codes)
-            self._move(self.effects[columns].held_out)
+    def proposed(self, labels: Ints) -> Effect:
+        """An effect that is still zero, with the prior that does best on held-out rows."""
+        labels = plain(labels, np.intp)
+        seen, unseen = self._derivatives(labels)
+        met = unseen[1] > 0
+        steps = _damped(seen[0][met] / (seen[1][met] + _PRECISIONS[:, None]))
+        gains = steps @ unseen[0][met] - steps**2 @ unseen[1][met] / 2
+        return Effect(labels, _PRECISIONS[gains.argmax()], gains.max(), np.zeros(met.shape))
 
-    def effect_of(self, labels: Ints) -> Effect:
-        """Under the prior that does best on held-out rows. `labels` is each row's, from 0."""
-        cells, size = labels * _FOLDS + self._folds, (labels.max() + 1) * _FOLDS
-        own = np.array([np.bincount(cells, part, size) for part in self._derivatives])
-        whole = own.reshape(2, -1, _FOLDS).sum(axis=2)
-        filled = np.flatnonzero(own[1])
-        slope, curvature = own[:, filled]
-        steps = _step(whole[:, filled // _FOLDS] - own[:, filled], _PRECISIONS[:, None])
-        gains = steps @ slope - (np.expm1(steps) - steps) @ curvature
-        held_out = np.zeros(size)
-        held_out[filled] = steps[gains.argmax()]
-        return Effect(_step(whole, _PRECISIONS[gains.argmax()]), held_out[cells], gains.max())
+    def fit(self, effects: Iterable[Effect], steps: int = _NEWTON_STEPS) -> None:
+        """Brings each effect in turn nearer to its best, given all the others."""
+        from wekabridge.schemes.auto_router.loops import scale_odds
 
-    def _move(self, step: Floats | float) -> None:
-        self._log_odds += step
-        risks = sigmoid(self._log_odds.clip(-30, 30))
-        self._derivatives = self._w * (self._y - risks), self._w * risks * (1 - risks)
+        for effect in effects:
+            for _ in range(steps):
+                (slope, curvature), _ = self._derivatives(effect.labels)
+                slope -= effect.precision * effect.values
+                step = _damped(slope / (curvature + effect.precision))
+                effect.values += step
+                scale_odds(self._odds, effect.labels, np.exp(step))
+
+    def held_out(self, effect: Effect) -> Floats:
+        return effect.values[effect.labels, self._rows[2]]
+
+    def _derivatives(self, labels: Ints) -> Floats:
+        from wekabridge.schemes.auto_router.loops import add_derivatives
+
+        sums = np.zeros((2, 2, labels.max() + 1, _FOLDS + 1))
+        add_derivatives(self._odds, labels, *self._rows, sums)
+        return sums
 
 
-def _step(derivatives: Floats, precision: Floats) -> Floats:
-    """Newton's step, damped: it overshoots where a label has many times its expected events."""
-    step = derivatives[0] / (derivatives[1] + precision)
+def main_effects(sample: Sample, columns: list[Ints]) -> tuple[Floats, Floats]:
+    """The log-odds from columns of a few labels, which need no folds, and what each gained."""
+    log_odds, gains = np.full(len(sample), prior_log_odds(sample)), np.zeros(len(columns))
+    y, w = sample.y, sample.w
+    for j, labels in 2 * [*enumerate(columns)]:
+        risks = sigmoid(log_odds)
+        slope = np.bincount(labels, w * (y - risks))
+        curvature = np.bincount(labels, w * risks * (1 - risks)) + _PRECISION_OF_A_FEW_LABELS
+        step = _damped(slope / curvature)
+        log_odds += step[labels]
+        gains[j] += step @ slope / 2
+    return log_odds, gains
+
+
+def _damped(step: Floats) -> Floats:
+    """Newton's step overshoots where a label has many times its expected events."""
     return np.sign(step) * np.log1p(np.abs(step))
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from wekabridge.learners.model import Model
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.auto_router.effects import Additive, Columns
+from wekabridge.schemes.auto_router.effects import Additive, main_effects
 from wekabridge.support.types import Floats, Ints, Mask
 
 #: A column with more values than this has many labels or, if it is numeric, this many bins.
@@ -26,9 +26,9 @@ _LEAST_GAIN = 8
 _MOST_CANDIDATES = 12
 _MOST_COLUMNS = 3
 _MOST_COMBINED_KEYS = 6
-#: Stands in for a second column, to tell a numeric column's bins from its exact values.
-_BINNED = -1
 
+#: The columns whose values together are a row's label.
+Columns = tuple[int, ...]
 #: Each row's effect, and the number of training rows with its label.
 Encoding = tuple[Floats, Ints]
 
@@ -56,79 +56,81 @@ class Key(Model):
         return (known & found) * self.effects[places], (known & found) * self.counts[places]
 
 
-class Labels:
-    """The labels of a table's rows under any of its columns, and their main effects."""
+class _Labels:
+    """The labels of a table's rows under any of its columns.
+
+    `model` starts from the main effects of all the columns but the nominal ones with `many` labels.
+    """
 
     def __init__(self, sample: Sample) -> None:
-        self._sample, self.nominal = sample, sample.header.label_counts > 0
-        self._columns = [np.unique(_comparable(c), return_inverse=True) for c in sample.table.X.T]
-        self.sizes = [len(values) for values, _ in self._columns]
-        self.main: dict[Columns, Ints] = {
-            (j,) if self.nominal[j] else (j, _BINNED): codes if self.nominal[j] else _binned(codes)
-            for j, (_, codes) in sorted(enumerate(self._columns), key=lambda c: self.sizes[c[0]])
-        }
-        self.model = Additive(sample)
-        self.model.fit(self.main)
-        self.model.fit(self.main)
+        self._rows, nominal = len(sample), sample.header.label_counts > 0
+        self.values, self._ranks = [], []
+        for cells in sample.table.X.T:
+            values, ranks = np.unique(_comparable(cells), return_inverse=True)
+            self.values.append(values)
+            self._ranks.append(ranks.astype(np.int32))
+        self.sizes = np.array([len(values) for values in self.values])
+        self.many = nominal & (self.sizes > _FEW)
+        others, self.gains = np.flatnonzero(~self.many), np.zeros(len(nominal))
+        log_odds, self.gains[others] = main_effects(
+            sample, [_binned(self._ranks[j]) for j in others]
+        )
+        self.model = Additive(sample, log_odds)
 
     def of(self, columns: Columns) -> tuple[Ints, Ints]:
         """The distinct labels, and each row's place among them."""
-        labels = np.zeros(len(self._sample), dtype=np.int64)
+        labels = np.zeros(self._rows, dtype=np.int64)
         for j in columns:
-            labels = labels * self.sizes[j] + self._columns[j][1]
+            labels = labels * self.sizes[j] + self._ranks[j]
         return np.unique(labels, return_inverse=True)
-
-    def key(self, columns: Columns) -> tuple[Key, Encoding]:
-        """The key, and its inputs for each training row as if that row's group were new."""
-        (labels, codes), effect = self.of(columns), self.model.effects[columns]
-        counts, groups = np.bincount(codes), self._sample.roles.groups
-        own = 1 if groups is None else _times_met(codes * (groups.max() + 1) + groups)
-        values = [self._columns[j][0] for j in columns]
-        key = Key(list(columns), values, labels, effect.by_label, counts)
-        return key, (effect.held_out, counts[codes] - own)
 
 
 def choose_keys(sample: Sample) -> list[Columns]:
     """The columns of many labels that matter, and then the best combinations, one by one."""
-    labels = Labels(sample)
+    labels, chosen = _Labels(sample), list[Columns]()
     model, sizes = labels.model, labels.sizes
-    gains = {columns[0]: effect.gain for columns, effect in model.effects.items()}
-    chosen: list[Columns] = [
-        (j,)
-        for j, size in enumerate(sizes)
-        if labels.nominal[j]
-        and size > _FEW
-        and max(gains[j], model.effect_of(_binned(_times_met(labels.main[j,]))).gain) > _LEAST_GAIN
-    ]
-    repeating = [j for j, size in enumerate(sizes) if 1 < size <= len(sample) / 2]
-    best = sorted(sorted(repeating, key=lambda j: -gains[j])[:_MOST_CANDIDATES])
-    new: set[Columns] = {(j,) for j in best if sizes[j] > _FEW and not labels.nominal[j]}
-    new |= set(combinations(best, 2))
-    met: set[Columns] = set()
-    candidates: dict[Columns, Ints] = {}
+    for j in sorted(np.flatnonzero(labels.many).tolist(), key=lambda j: sizes[j]):
+        effect = model.proposed(labels.of((j,))[1])
+        by_count = model.proposed(_binned(_times_met(effect.labels)))
+        labels.gains[j] = effect.gain
+        if max(effect.gain, by_count.gain) > _LEAST_GAIN:
+            chosen.append((j,))
+            model.fit([effect])
+    repeating = np.flatnonzero((sizes > 1) & (sizes <= len(sample) / 2)).tolist()
+    best = sorted(sorted(repeating, key=lambda j: -labels.gains[j])[:_MOST_CANDIDATES])
+    waiting: list[Columns] = [(j,) for j in best if sizes[j] > _FEW and not labels.many[j]]
+    waiting += combinations(best, 2)
+    met = set(waiting)
     for _ in range(_MOST_COMBINED_KEYS):
-        candidates |= {columns: labels.of(columns)[1] for columns in sorted(new - met)}
-        found = {columns: model.effect_of(codes).gain for columns, codes in candidates.items()}
-        candidates = {c: codes for c, codes in candidates.items() if found[c] > _LEAST_GAIN}
-        if not candidates:
+        gains = {columns: model.proposed(labels.of(columns)[1]).gain for columns in waiting}
+        waiting = sorted((c for c in waiting if gains[c] > _LEAST_GAIN), key=gains.__getitem__)
+        if not waiting:
             break
-        chosen.append(winner := max(candidates, key=found.__getitem__))
-        model.fit({winner: candidates.pop(winner)})
-        met |= new
-        longer = (tuple(sorted((*winner, j))) for j in best if j not in winner)
-        new = {columns for columns in longer if len(columns) <= _MOST_COLUMNS}
+        chosen.append(winner := waiting.pop())
+        model.fit([model.proposed(labels.of(winner)[1])])
+        longer = {tuple(sorted({*winner, j})) for j in best if len(winner) < _MOST_COLUMNS} - met
+        waiting += sorted(longer)
+        met |= longer
     return chosen
 
 
 def fit_keys(sample: Sample, chosen: list[Columns]) -> list[tuple[Key, Encoding]]:
-    """Each key, with the training rows' inputs."""
+    """Each key, with its numbers for each training row as if that row's group were new."""
     if not chosen:
         return []
-    labels = Labels(sample)
-    codes = {columns: labels.of(columns)[1] for columns in chosen}
-    for effects in (codes, labels.main, codes):
-        labels.model.fit(effects)
-    return [labels.key(columns) for columns in chosen]
+    labels, groups = _Labels(sample), sample.roles.groups
+    distinct, effects, fitted = [], [], list[tuple[Key, Encoding]]()
+    for found, codes in map(labels.of, chosen):
+        distinct.append(found)
+        effects.append(labels.model.proposed(codes))
+        labels.model.fit(effects[-1:])
+    labels.model.fit(effects, steps=1)
+    for columns, found, effect in zip(chosen, distinct, effects, strict=True):
+        codes, values = effect.labels, [labels.values[j] for j in columns]
+        own = 1 if groups is None else _times_met(codes * (groups.max() + 1) + groups)
+        key = Key(list(columns), values, found, effect.values[:, -1].copy(), np.bincount(codes))
+        fitted.append((key, (labels.model.held_out(effect), key.counts[codes] - own)))
+    return fitted
 
 
 def _comparable(cells: Floats) -> Floats:
@@ -144,7 +146,9 @@ def _looked_up(ordered: NDArray[Any], wanted: NDArray[Any]) -> tuple[Ints, Mask]
 def _binned(ranks: Ints) -> Ints:
     """Bins of about equal numbers of rows, or the ranks themselves if they are few."""
     counts = np.bincount(ranks)
-    return ranks if len(counts) <= _FEW else (counts.cumsum() - counts)[ranks] * _FEW // len(ranks)
+    if len(counts) <= _FEW:
+        return ranks
+    return ((counts.cumsum() - counts) * _FEW // len(ranks)).astype(np.int32)[ranks]
 
 
 def _times_met(labels: Ints) -> Ints:

@@ -66,7 +66,7 @@ class Trees(Odds):
         )
 
     def log_odds(self, X: Floats) -> Floats:
-        from wekabridge.schemes.auto_router.walk import leaf_sums
+        from wekabridge.schemes.auto_router.loops import leaf_sums
 
         arrays, inputs = self._checked
         if X.shape[1] < inputs:

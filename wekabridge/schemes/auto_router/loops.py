@@ -1,4 +1,4 @@
-"""The compiled walk down the trees of `Trees`."""
+"""The compiled loops of `Trees` and of `Additive`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,3 +35,25 @@ def leaf_sums(
             for i in range(len(rows)):
                 sums[start + i] += values[nodes[i]]
     return sums
+
+
+@compiled
+def add_derivatives(
+    odds: Floats, labels: Ints, y: Floats, weights: Floats, folds: Ints, sums: Floats
+) -> None:
+    """The log-likelihood's slope and curvature, by label and model. `odds` is rows by models.
+
+    `sums[0]` gets those of the rows that a model trains on, and `sums[1]` those of its own fold.
+    """
+    for row, label in enumerate(labels):
+        for model in range(odds.shape[1]):
+            risk, unseen = odds[row, model] / (1 + odds[row, model]), int(folds[row] == model)
+            sums[unseen, 0, label, model] += weights[row] * (y[row] - risk)
+            sums[unseen, 1, label, model] += weights[row] * risk * (1 - risk)
+
+
+@compiled
+def scale_odds(odds: Floats, labels: Ints, factors: Floats) -> None:
+    for row, label in enumerate(labels):
+        for model in range(odds.shape[1]):
+            odds[row, model] *= factors[label, model]
