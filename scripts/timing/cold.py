@@ -37,16 +37,16 @@ _WEKAS_OWN = {
 #: Each scheme, with the most rows that its learner gets through in about a minute.
 _SCHEMES = {
     "BalancedBagging -I 10": 1_000_000,
-    "ClusteredSampling -I 10 -W J48": 1_000_000,
+    "ClusteredSampling -I 10 -W C45": 1_000_000,
     "Resampled": 1_000_000,
     "MinimumRisk": 1_000_000,
     'Router -X 3 -B "BalancedBagging -I 5" -B NaiveBayes -M "BalancedBagging -I 5"': 100_000,
-    "MarginBoost -I 5 -W Logistic": 100_000,
-    "MetaCost -I 5 -W Logistic": 100_000,
-    "AdaCost -I 5 -W Logistic": 100_000,
-    "CSB -I 5 -W Logistic": 100_000,
+    "MarginBoost -I 5 -W C45": 100_000,
+    "MetaCost -I 5": 100_000,
+    "AdaCost -I 5 -W C45": 100_000,
+    "CSB -I 5 -W C45": 100_000,
     "Calibrated -X 3 -W BalancedBagging -- -I 10": 100_000,
-    "AutoRouter": 100_000,
+    "AutoRouter": 1_000_000,
 }
 
 

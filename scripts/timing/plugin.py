@@ -19,7 +19,7 @@ _WITH_A_REFERENCE = (
     "BalancedBagging",
     "BalancedBagging -W SMO",
     "MarginBoost",
-    "MarginBoost -W J48",
+    "MarginBoost -W C45",
     "AdaCost",
     "CSB -I 5",
 )

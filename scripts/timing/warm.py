@@ -4,20 +4,16 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
-from typing import Any
-from unittest.mock import patch
 
 from scripts import suite
 from scripts.timing.inputs import generated
-from wekabridge.data.dataset import Dataset
 from wekabridge.data.sources import COHORTS, read_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
 from wekabridge.evaluation.validation import cross_validate_in_weka
-from wekabridge.jvm import batch, native
+from wekabridge.jvm import native
 from wekabridge.learners.base import REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
-from wekabridge.support import parallel
 
 Rows = Iterator[list[str]]
 Work = Callable[[], object]
@@ -29,16 +25,17 @@ _TREES = ("C45", "J48")
 _NOT_TUNED_TO = ("ada", "satimage")
 _WITH_A_REFERENCE = (
     "BalancedBagging",
+    "MetaCost",
+    "MarginBoost -W C45",
+    "AdaCost -W C45",
+    "CSB -W C45",
+    "ClusteredSampling -W C45",
+    "BalancedBagging -W J48",
     "BalancedBagging -W SMO",
     "ClusteredSampling",
-    "ClusteredSampling -W J48",
     "MarginBoost",
-    "MarginBoost -W J48",
-    "MetaCost",
     "AdaCost",
-    "AdaCost -W J48",
     "CSB -I 5",
-    "CSB -W J48",
     'Router -X 3 -B BalancedBagging -B ClusteredSampling -B "MarginBoost -I 3"',
 )
 
@@ -64,37 +61,13 @@ def committee() -> Rows:
 
 
 def schemes() -> Rows:
-    yield ["Scheme", "Ours", "Java reference", "Ratio", "Bare work", "Share inside Weka"]
+    yield ["Scheme", "Ours", "Java reference", "Ratio"]
     data = read_data("indana-synthetic")
-    others = ["MinimumRisk", "Resampled", "Calibrated"]
-    for scheme in (*_WITH_A_REFERENCE, *others):
-        works: list[Work] = [partial(evaluate, scheme, data), bare_work(scheme, data)]
-        ours, bare = side_by_side(works, 3)
-        versus = ["", ""]
-        if scheme not in others:
-            twin = parse_scheme(scheme).to_scheme(REFERENCE_PACKAGE)
-            java = _warm_once(partial(cross_validate_in_weka, twin, Table.of(data)))
-            versus = [f"{java:.2f} s", f"{java / ours:.1f}"]
-        yield [f"`{scheme}`", f"{ours:.2f} s", *versus, f"{bare:.2f} s", f"{bare / ours:.0%}"]
-
-
-def bare_work(scheme: str, data: Dataset) -> Work:
-    """The fits and predictions of one evaluation, to replay on every core with nothing between."""
-    calls: list[Work] = []
-    jobs, score = batch.Recipe.prepare, batch.score
-
-    def note_jobs(*arguments: Any) -> Any:
-        prepared = jobs(*arguments)
-        calls.append(lambda: prepared.run(parallel.threads()))
-        return prepared
-
-    def note_score(*arguments: Any) -> Any:
-        calls.append(partial(score, *arguments))
-        return score(*arguments)
-
-    with patch.object(batch.Recipe, "prepare", note_jobs), patch.object(batch, "score", note_score):
-        evaluate(scheme, data)
-    return lambda: parallel.pmap(lambda call: call() is None, calls)
+    for scheme in _WITH_A_REFERENCE:
+        twin = parse_scheme(scheme).to_scheme(REFERENCE_PACKAGE)
+        in_java = partial(cross_validate_in_weka, twin, Table.of(data))
+        ours, java = side_by_side([partial(evaluate, scheme, data), in_java], 3)
+        yield [f"`{scheme}`", f"{ours:.2f} s", f"{java:.2f} s", f"{java / ours:.1f}"]
 
 
 def scikit_trees() -> Rows:
@@ -124,7 +97,7 @@ def auto_router() -> Rows:
     from wekabridge.api.estimators import AutoRouter
 
     yield ["Rows of 25 columns", "Events", "Fit"]
-    for rows, rate in ((2_500, 0.05), (2_500, 0.5), (100_000, 0.05)):
+    for rows, rate in ((2_500, 0.05), (2_500, 0.5), (100_000, 0.05), (1_000_000, 0.05)):
         fit = partial(AutoRouter().fit, generated(rows, rate, width=25))
         yield [f"{rows:,}", f"{rate:.0%}", f"{_warm_once(fit):.1f} s"]
 

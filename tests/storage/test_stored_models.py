@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import wekabridge as wb
@@ -21,18 +22,33 @@ STORED = Path(__file__).parent / "stored"
 CURRENT = STORED / f"version-{FORMAT_VERSION}"
 WANTED = [CURRENT / f"{scheme.name}.wbm" for scheme in SCHEMES]
 WANTED += [CURRENT / "Router.model", CURRENT / "Calibrated-recalibrated.wbm"]
+WANTED += [CURRENT / "AutoRouter-keys.wbm"]
 FILES = sorted({*WANTED, *STORED.glob("*/*.wbm"), *STORED.glob("*/*.model")})
 
 
+def rows_of(path):
+    return STORED / ("rows-with-keys.arff" if path.stem.endswith("-keys") else "rows.arff")
+
+
+def with_keys():
+    """A column of many labels, two that matter only together, and a date."""
+    random = np.random.default_rng(0)
+    town, a, b = (random.integers(count, size=300) for count in (15, 2, 3))
+    frame = pd.DataFrame({"town": [f"t{j}" for j in town], "a": a, "b": b})
+    frame["seen"] = pd.to_datetime(random.integers(450_000, 460_000, 300), unit="h")
+    return wb.read_data(frame.assign(ill=(town % 5 == 0) | ((a + b) % 2 == 0) & (b < 2)))
+
+
 def store(path):
-    rows = STORED / "rows.arff"
+    rows = rows_of(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     if not rows.exists():
-        wb.write_arff(cohort((24, 12, 10), gaps=0.05, shift=3), rows)
+        plain = rows.stem == "rows"
+        wb.write_arff(cohort((24, 12, 10), gaps=0.05, shift=3) if plain else with_keys(), rows)
     data = wb.read_arff(rows)
-    name, _, recalibrated = path.stem.partition("-")
+    name, _, variant = path.stem.partition("-")
     model = wb.from_scheme(SMALL[name]).fit(data)
-    model = wb.recalibrate(model, data) if recalibrated else model
+    model = wb.recalibrate(model, data) if variant == "recalibrated" else model
     if path.suffix == ".wbm":
         wb.save_model(model, path)
     else:
@@ -55,6 +71,6 @@ def test_a_stored_model_still_predicts(path):
     model = wb.load_model(path)
     name = path.stem.partition("-")[0]
     assert type(model).__name__ == name and str(model).startswith(name)
-    prediction = model.fitted_.predict(wb.read_arff(STORED / "rows.arff"))._asdict()
+    prediction = model.fitted_.predict(wb.read_arff(rows_of(path)))._asdict()
     for name, expected in json.loads(Path(f"{path}.json").read_text()).items():
         np.testing.assert_allclose(prediction[name], expected, atol=1e-5)

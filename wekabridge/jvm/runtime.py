@@ -94,6 +94,10 @@ def start() -> None:
         )
 
 
+def started() -> bool:
+    return _owner is not None
+
+
 def java_class(name: str) -> Any:
     start()
     return _class(name)

@@ -13,7 +13,7 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import checked_prediction
 from wekabridge.plugin.drawing import drawing
-from wekabridge.plugin.training import fit_for_weka
+from wekabridge.plugin.training import fit_for_weka, prepare
 from wekabridge.storage.archive import from_bytes, to_bytes
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError, Notice, SetupError
@@ -61,7 +61,8 @@ class Service:
     def answer(self, request: list[bytes]) -> list[bytes]:
         kind, key, *parts = request
         try:
-            return (self._train if kind == b"train" else self._score)(key, iter(parts))
+            services = {b"prepare": self._prepare, b"train": self._train, b"score": self._score}
+            return services[kind](key, iter(parts))
         except (InputError, SetupError) as error:
             message = str(error)
         except MemoryError:
@@ -73,6 +74,10 @@ class Service:
                 "Try other options or another learner. The traceback is in Weka's log."
             )
         return [b"error", _encoded(message)]
+
+    def _prepare(self, key: bytes, parts: Parts) -> list[bytes]:
+        prepare(next(parts).decode())
+        return [b"ready"]
 
     def _train(self, key: bytes, parts: Parts) -> list[bytes]:
         scheme = next(parts).decode()

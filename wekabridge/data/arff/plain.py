@@ -1,4 +1,4 @@
-"""A short cut for large ARFF files: rows of plain numbers and texts are cut up by Arrow.
+"""A short cut for ARFF that needs no Java: rows of plain numbers and texts are cut up by Arrow.
 
 Arrow's arrays are read through their buffers, because its conversions to NumPy import pandas.
 """

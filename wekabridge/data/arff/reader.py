@@ -12,13 +12,14 @@ from wekabridge.data.arff.weka import WekaParser
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.streams import format_suffix, read_utf8
+from wekabridge.jvm.runtime import started
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike
 from wekabridge.support.types import Floats
 
 Engine = Literal["weka", "liac"]
 
-#: Below this, importing Arrow takes longer than Weka's parser does.
+#: Below this, importing Arrow takes longer than Weka's parser does, once Java runs.
 _LARGE_BYTES = 1 << 20
 #: Arrow pays for each column, and very wide files are mostly sparse.
 _WIDE_HEADER = 1 << 16
@@ -65,7 +66,7 @@ def _with_liac(text: ArffText) -> Dataset:
 
 
 def _with_weka(text: ArffText) -> Dataset:
-    if text.size > _LARGE_BYTES and len(text.header) < _WIDE_HEADER:
+    if (text.size > _LARGE_BYTES or not started()) and len(text.header) < _WIDE_HEADER:
         from wekabridge.data.arff.plain import PlainParser
 
         with suppress(ValueError):

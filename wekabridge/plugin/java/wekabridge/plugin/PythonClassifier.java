@@ -30,6 +30,7 @@ public abstract class PythonClassifier extends AbstractClassifier
 
   private final HashMap<String, Object> values = new HashMap<>();
   private Trained trained;
+  private transient boolean onCommandLine;
 
   protected PythonClassifier() {
     m_BatchSize = "10000";
@@ -105,6 +106,15 @@ public abstract class PythonClassifier extends AbstractClassifier
       put(setting, setting.read(options));
     }
     Utils.checkForRemainingOptions(options);
+    if (onCommandLine) {
+      Worker.prepare(Schemes.write(this));
+    }
+  }
+
+  /** On the command line, Python can get ready while Weka reads the data. */
+  @Override
+  public void preExecution() {
+    onCommandLine = true;
   }
 
   @Override

@@ -69,6 +69,19 @@ final class Worker {
     return reply;
   }
 
+  /** Has the worker start and load what the scheme needs, without waiting for it. */
+  static void prepare(String scheme) {
+    Runnable request =
+        () -> {
+          try {
+            ask(new Message().addText("prepare").addText("").addText(scheme));
+          } catch (Exception failure) {
+            // Training will meet the same failure, and report it.
+          }
+        };
+    daemon(request).start();
+  }
+
   private static Message exchange(Message request) throws Exception {
     if (current != null && !current.process.isAlive()) {
       discard();
