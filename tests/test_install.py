@@ -41,5 +41,5 @@ def test_validate_needs_no_compiler(installed):
 def test_the_wheel_has_every_file_of_the_package(installed):
     listing = "from pathlib import Path; print(*Path('wekabridge').rglob('*'), sep='\\n')"
     packed = set(installed("-c", listing).stdout.splitlines())
-    files = (path for path in (ROOT / "wekabridge").rglob("*.*") if path.suffix != ".pyc")
+    files = (path for path in (ROOT / "wekabridge").rglob("*.*") if "__pycache__" not in path.parts)
     assert {str(path.relative_to(ROOT)) for path in files} <= packed

@@ -128,7 +128,7 @@ def test_a_data_frame_gives_the_model_of_its_data_set():
     model = wb.BalancedBagging().fit(frame, data.y)
     as_text = frame.astype({"colour": object})
     for scores in (model.predict_proba(as_text), expected.predict_proba(as_text.iloc[:, ::-1])):
-        assert (scores == expected.predict_proba(data)).all()
+        assert scores == pytest.approx(expected.predict_proba(data), abs=1e-12)
     with pytest.raises(wb.InputError, match="fitted as a category"), pytest.warns(UserWarning):
         model.predict(data.X)
 

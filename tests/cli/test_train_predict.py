@@ -16,7 +16,7 @@ from wekabridge.jvm.runtime import java_class
 from wekabridge.learners.instances import java_header
 from wekabridge.storage.files import read_model
 
-SCHEME = "BalancedBagging -I 3"
+SCHEME = "BalancedBagging -I 3 -W J48"
 ADDED = ["predicted", "score_well", "score_ill", "risk_well", "risk_ill"]
 
 

@@ -14,6 +14,7 @@ from wekabridge.data.arff import text as arff_text
 from wekabridge.data.arff.reader import parse_arff, read_arff
 from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.sources import read_data
+from wekabridge.jvm import runtime
 from wekabridge.jvm.runtime import java_class
 from wekabridge.support.errors import InputError
 
@@ -44,6 +45,8 @@ def random_file(rng):
 
 
 def test_the_three_parsers_agree_on_random_files(monkeypatch, cells):
+    runtime.start()
+
     def reading(text, engine="weka", large=False):
         monkeypatch.setattr(arff_reader, "_LARGE_BYTES", 0 if large else 1 << 20)
         try:
@@ -187,5 +190,7 @@ def test_each_path_loads_only_what_it_needs(tmp_path):
         lines += [f"read_arff(*{tuple(map(str, call))}); {report}" for call in calls]
         return subprocess.check_output([sys.executable, "-c", "\n".join(lines)], text=True)
 
-    assert loaded([small]) == "jpype\n"
+    (tmp_path / "weighted.arff").write_text(HEADER + "1,b {3}\n")
+    assert loaded([tmp_path / "weighted.arff"]) == "jpype pyarrow\n"
+    assert loaded([small]) == "pyarrow\n"
     assert loaded([small, "liac"], [tmp_path / "large.arff"]) == "\npyarrow\n"

@@ -57,7 +57,7 @@ def test_the_key_is_content_scheme_folds_seed_and_version(tmp_path, fitted, monk
     edited = cohort()
     edited.matrix[5, 0] += 1e-9
     assert fits() == 2
-    assert fits(Table.of(cohort()), "BalancedBagging -ratio 1.0 -I 2 -W J48") == 0
+    assert fits(Table.of(cohort()), "BalancedBagging -ratio 1.0 -I 2 -W C45") == 0
     assert fits(Table.of(edited)) == fits(seed=2) == fits(scheme="BalancedBagging -I 3") == 2
     assert fits(folds=3) == 3
     assert fits(Table.of(cohort().with_roles(event="well"))) == 2

@@ -62,9 +62,10 @@ def test_three_classes_gaps_and_weights(scheme):
     assert len(np.unique(found.java.scores.argmax(axis=1))) > 1
 
 
+@pytest.mark.parametrize("tree", ["C45", "J48"])
 @pytest.mark.parametrize("name", COHORTS)
-def test_the_cohorts(name):
-    assert disagreeing(all_seven("J48", 2), read_data(name), folds=2) == []
+def test_the_cohorts(name, tree):
+    assert disagreeing(all_seven(tree, 2), read_data(name), folds=2) == []
 
 
 @pytest.mark.parametrize("scheme", [s for s in DEFAULT_SCHEMES if " -I 4 " in s or "Boost" in s])
@@ -115,6 +116,7 @@ def test_other_options_and_nesting():
         "MarginBoost -I 3 -W ClusteredSampling -- -I 2 -W J48",
         "CSB -I 2 -W Router -- -X 2 -B J48 -M J48",
         "J48 -U",
+        "C45 -B -S -C 0.1",
     ]
     assert disagreeing(schemes, awkward(1), seed=5) == []
 
@@ -125,14 +127,17 @@ def test_other_kinds_of_learner(learner, weights):
     assert disagreeing(all_seven(learner), weighted(awkward(), weights)) == []
 
 
-@pytest.mark.parametrize("learner", ["J48", "SMO"])
+@pytest.mark.parametrize("learner", ["C45", "J48", "SMO"])
 @pytest.mark.parametrize(
     "counts",
     [(100, 0, 20), (100, 2), (60, 1), (30, 30, 30, 30)],
     ids=["an empty class", "two rare rows", "a fold of one class", "no class is rarer"],
 )
 def test_awkward_classes(counts, learner):
-    assert disagreeing(all_seven(learner, 2), cohort(counts, gaps=0.05)) == []
+    differing = set(disagreeing(all_seven(learner, 2), cohort(counts, gaps=0.05)))
+    # Here two trees give some rows with gaps exactly the risk at which MetaCost's costs tie, and
+    # the last digit decides (docs/c45.md).
+    assert differing <= ({"MetaCost -I 2  -W C45"} if counts == (100, 2) else set())
 
 
 @pytest.mark.parametrize("weights", [[1.0], [0.3, 0.7, 1.1]])

@@ -50,7 +50,7 @@ def test_we_join_a_jvm_that_the_user_started(python):
 def test_a_forked_pool_is_refused_at_once_and_a_spawned_one_works(python):
     ran = python(
         SETUP + "import multiprocessing\n"
-        "model = wb.BalancedBagging(n_estimators=3).fit(data)\n"
+        "model = wb.BalancedBagging(wb.J48(), 3).fit(data)\n"
         "with multiprocessing.get_context('spawn').Pool(1) as pool:\n"
         "    assert (pool.apply(model.predict, [data]) == model.predict(data)).all()\n"
         "with multiprocessing.get_context('fork').Pool(1) as pool:\n"

@@ -41,7 +41,7 @@ def test_nested_schemes_become_nested_estimators():
     ("given", "written"),
     [
         ('BalancedBagging -W "J48 -M 5" -I 2', "BalancedBagging -I 2 -ratio 1 -S 1 -W J48 -- -M 5"),
-        ("BalancedBagging -- -M 5", "BalancedBagging -I 30 -ratio 1 -S 1 -W J48 -- -M 5"),
+        ("BalancedBagging -- -M 5", "BalancedBagging -I 30 -ratio 1 -S 1 -W C45 -- -M 5"),
         ("weka.classifiers.trees.J48 -C 0.25 -M 2", "J48"),
         ("J48 -R -N 3", "J48 -R -N 3"),
     ],

@@ -13,6 +13,7 @@ from wekabridge.evaluation.result import Result
 from wekabridge.jvm import native
 from wekabridge.jvm.runtime import java_array, java_class, java_errors
 from wekabridge.learners.base import REFERENCE_PACKAGE, Learner
+from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.instances import java_table
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.support.errors import InputError
@@ -26,7 +27,6 @@ TWINS = (
     "MetaCost",
     "AdaCost",
     "CSB",
-    "C45",
 )
 TOLERANCE = 1e-9
 
@@ -100,16 +100,16 @@ def cross_validate_in_weka(
 
 
 def twin_of(learner: Learner) -> str:
-    """The scheme string of the same classifier in Java alone. Weka's own are their own twins."""
+    """The scheme string of the same classifier in Java alone. C45's twin is Weka's J48."""
     _check_has_twin(learner)
     return learner.to_scheme(REFERENCE_PACKAGE)
 
 
 def _check_has_twin(learner: Learner) -> None:
-    if learner.name not in TWINS and not isinstance(learner, WekaLearner):
+    if learner.name not in TWINS and not isinstance(learner, WekaLearner | C45):
         raise InputError(
             f"{learner.name} has no twin in Java to be checked against: "
-            f"only {', '.join(TWINS)} and Weka's own classifiers do"
+            f"only {', '.join(TWINS)}, C45 and Weka's own classifiers do"
         )
     for part in learner.parts():
         _check_has_twin(part)

@@ -161,3 +161,10 @@ def test_ctrl_c_ends_a_command_in_the_middle_of_a_tree(tmp_path):
         assert running.poll() is None
         running.send_signal(signal.SIGINT)
         assert running.wait(5) == -signal.SIGINT
+
+
+def test_a_tree_does_not_depend_on_the_others_in_its_batch():
+    sample = Sample.of(Table.of(wb.read_data("smart")))
+    bags = balanced_bags(sample, 6, 1)
+    for bag, tree in zip(bags, wb.C45().train_many(bags), strict=True):
+        assert (wb.C45().train(bag).probabilities == tree.probabilities).all()

@@ -91,9 +91,17 @@ def sorted_columns(X: Floats, rows: Ints, label_counts: Ints) -> tuple[Floats, I
     numeric = np.flatnonzero(label_counts == 0)
     order = np.empty((len(numeric), len(rows)), dtype=np.uint32)
     for sorted_rows, column in zip(order, numeric, strict=True):
-        # NumPy's quick sort is only for numbers, so the gaps are set apart first.
-        gaps = np.isnan(cells[column])
-        known = np.flatnonzero(~gaps)
-        sorted_rows[: len(known)] = known[cells[column, known].argsort()]
-        sorted_rows[len(known) :] = np.flatnonzero(gaps)
+        sorted_rows[:] = _stable_order(cells[column])
     return cells, order
+
+
+def _stable_order(cells: Floats) -> Ints:
+    """Equal cells keep their order, so that a tree's last digits do not depend on its batch.
+
+    NumPy's stable sort is slower than these two, and so is its quick one on a column with gaps.
+    """
+    gaps = np.isnan(cells)
+    known = np.flatnonzero(~gaps)
+    order = known[cells[known].argsort()]
+    ranks = np.cumsum(cells[order] != cells[np.roll(order, 1)])
+    return np.append(np.sort(ranks << 32 | order) & 0xFFFFFFFF, np.flatnonzero(gaps))
