@@ -21,7 +21,6 @@ COMMITTEE = (
     "RandomCommittee -I 30 -num-slots {} -W weka.classifiers.meta.FilteredClassifier -- "
     '-F "weka.filters.supervised.instance.SpreadSubsample -M 1" -W weka.classifiers.trees.J48'
 )
-_TREES = ("C45", "J48")
 _NOT_TUNED_TO = ("ada", "satimage")
 _WITH_A_REFERENCE = (
     "BalancedBagging",
@@ -50,13 +49,13 @@ def side_by_side(works: list[Work], seconds: float = 8) -> list[float]:
 
 def committee() -> Rows:
     """30 trees on balanced bags, against the nearest thing that Weka ships."""
-    yield ["Data", "Ours", "Ours with `-W J48`", "Weka, 2 slots", "Ratio"]
+    yield ["Data", "Ours", "Weka, 2 slots", "Ratio"]
     sets = {name: partial(suite.load, name) for name in (*COHORTS, *_NOT_TUNED_TO)}
     for name, load in (sets | {"100,000 x 18": partial(generated, 100_000, 0.02)}).items():
         data = load()
-        works: list[Work] = [partial(evaluate, f"BalancedBagging -W {w}", data) for w in _TREES]
+        works: list[Work] = [partial(evaluate, "BalancedBagging", data)]
         works.append(partial(cross_validate_in_weka, COMMITTEE.format(2), Table.of(data)))
-        times = side_by_side(works, 8)
+        times = side_by_side(works, 12)
         yield [name, *(f"{t:.3g} s" for t in times), f"{times[-1] / times[0]:.1f}"]
 
 
@@ -130,6 +129,7 @@ def _warm_once(work: Work) -> float:
 
 def _seconds(work: Work) -> float:
     """Weka is not charged for handing its predictions to Python."""
+    time.sleep(0.1)  # the JVM's compiler and collector go on after a run, on the same cores
     start = time.perf_counter()
     result = work()
     return result.seconds if isinstance(result, native.NativeRun) else time.perf_counter() - start

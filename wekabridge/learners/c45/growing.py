@@ -35,6 +35,7 @@ def grow(rows: Rows, rules: Rules) -> Nodes:
     in_mean = _in_mean(rows, rules)
     scratch, found = _scratch(len(rows.y), rules), np.empty((3, len(rows.cells)))
     ends = np.empty(len(scratch.by_label) + 1, np.uint32)
+    room_for_shares = np.empty(len(ends))
     waiting = [(0, members, weights, order, 0, len(members))]
     while waiting:
         at, members, weights, order, start, end = waiting.pop()
@@ -50,7 +51,8 @@ def grow(rows: Rows, rules: Rules) -> Nodes:
         if size > len(nodes):
             nodes = _enlarged(nodes, 2 * size)
         node, cells = nodes[at], rows.cells[column]
-        shares = np.zeros(node.branches)
+        shares = room_for_shares[: node.branches]
+        shares[:] = 0.0
         for row in members:
             branches[row] = branch_of(node, cells[row])
         members, weights, bounds = divide(node, cells, members, weights, shares)

@@ -103,5 +103,6 @@ def _stable_order(cells: Floats) -> Ints:
     gaps = np.isnan(cells)
     known = np.flatnonzero(~gaps)
     order = known[cells[known].argsort()]
-    ranks = np.cumsum(cells[order] != cells[np.roll(order, 1)])
+    ordered, ranks = cells[order], np.zeros(len(order), dtype=np.int64)
+    np.cumsum(ordered[1:] != ordered[:-1], out=ranks[1:])
     return np.append(np.sort(ranks << 32 | order) & 0xFFFFFFFF, np.flatnonzero(gaps))

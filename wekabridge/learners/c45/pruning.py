@@ -15,6 +15,7 @@ from wekabridge.learners.c45.tally import (
     new_tally,
     share_out,
     split_by_gaps,
+    start_from_complete,
 )
 from wekabridge.support.compiled import allocating, inlined
 from wekabridge.support.types import Floats, Ints
@@ -31,7 +32,9 @@ def finish(nodes: Nodes, rows: Rows, rules: Rules) -> tuple[Nodes, Floats, Float
     complete, gappy, weights = split_by_gaps(rows, nodes)
     tally, room = new_tally(nodes, rules.classes), np.empty(len(nodes), np.int32)
     add_complete(tally, nodes, 0, rows, complete)
-    share_out(tally, nodes, room[: list_subtree(nodes, 0, room)], rows, gappy, weights)
+    places = room[: list_subtree(nodes, 0, room)]
+    start_from_complete(tally, places)
+    share_out(tally, nodes, places, rows, gappy, weights)
     if rules.collapse:
         _collapse(nodes, tally, np.empty(len(nodes)))
     if rules.prune and nodes[0].kind != LEAF:
@@ -67,6 +70,7 @@ def _prune(
     trial, room = new_tally(nodes, rules.classes), np.empty(len(nodes), np.int32)
     starts, ends = np.zeros(len(nodes), np.int64), np.zeros(len(nodes), np.int64)
     ends[0], spare, estimates = len(complete), np.empty_like(complete), np.zeros(len(nodes))
+    all_empty: Ints = np.zeros(len(nodes), np.int64)
     waiting = [(0, gappy, weights, False)]
     while waiting:
         at, gappy, weights, children_done = waiting.pop()
@@ -74,7 +78,9 @@ def _prune(
         if not children_done:
             waiting.append((at, gappy, weights, True))
             _sort_by_branch(node, at, rows, complete, spare, starts, ends)
-            sent, parts, bounds, _ = divide_gappy(tally, node, rows, gappy, weights)
+            sent, parts, bounds = gappy, weights, all_empty
+            if len(gappy):
+                sent, parts, bounds, _ = divide_gappy(tally, node, rows, gappy, weights)
             for branch in range(node.branches):
                 if nodes[node.first + branch].kind != LEAF:
                     own = slice(bounds[branch], bounds[branch + 1])
@@ -84,7 +90,8 @@ def _prune(
         as_branch, places = np.inf, room[: list_subtree(nodes, heaviest, room)]
         if rules.raise_subtrees and len(places) > 1:
             _add_others(trial, tally, nodes, at, places, rows, complete, starts, ends)
-            share_out(trial, nodes, places, rows, gappy, weights)
+            if len(gappy):
+                share_out(trial, nodes, places, rows, gappy, weights)
             as_branch = _estimate_of_leaves(nodes, places, trial, rules)
         if as_leaf - min(as_subtree, as_branch) < _NEAR_ENOUGH:
             _make_leaf(node)
@@ -129,6 +136,7 @@ def _add_others(
     copy(tally.complete, trial.complete, places)
     add_complete(trial, nodes, top, rows, complete[starts[at] : starts[top]])
     add_complete(trial, nodes, top, rows, complete[ends[top] : ends[at]])
+    start_from_complete(trial, places)
 
 
 @inlined

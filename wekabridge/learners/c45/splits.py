@@ -72,12 +72,14 @@ def numeric_split(cells: Floats, order: Ints, node: Node, rules: Rules, scratch:
     charge = np.log(max(1, last - first)) if rules.mdl_correction else 0.0
     if not _any_could_gain(charge, first, last, scratch):
         return Split(False, 0.0, 0.0, 0.0)
-    best, information = _best_cut(first, last, node, scratch)
+    best, information = _best_cut(first, last, charge, node, scratch)
     gain = (information - charge) / _LN2 / node.weight
+    if gain < SLACK:
+        return Split(False, 0.0, 0.0, 0.0)
     low, high = cells[order[scratch.places[best] - 1]], cells[order[scratch.places[best]]]
     sides = _x_ln_x(left[best]) + _x_ln_x(weight - left[best])
     middle = (low + high) / 2 if low <= (low + high) / 2 < high else low
-    return Split(gain >= SLACK, gain, _ratio(gain, sides, weight, node), middle)
+    return Split(True, gain, _ratio(gain, sides, weight, node), middle)
 
 
 @inlined
@@ -121,19 +123,30 @@ def _any_could_gain(information: float, first: int, last: int, scratch: Scratch)
 
 
 @inlined
-def _best_cut(first: int, last: int, node: Node, scratch: Scratch) -> tuple[int, float]:
-    """The cut and the information that it gains. A later cut must do better by a margin."""
+def _best_cut(
+    first: int, last: int, charge: float, node: Node, scratch: Scratch
+) -> tuple[int, float]:
+    """The cut and the information that it gains. A later cut must do better by a margin.
+
+    Cuts that cannot pay the `charge` are passed over. One of them could still settle a chain of
+    near ties, so unless some cut clears all before it by the margin, the search is done in full.
+    """
     known, margin = scratch.known, SLACK * _LN2 * node.weight
-    weight, before, best, most = total(known), _information(known), first, 0.0
-    for cut in range(first, last):
-        if scratch.ceilings[cut] <= most:
-            continue
-        gained = before - _x_ln_x(scratch.left[cut]) - _x_ln_x(weight - scratch.left[cut])
-        for c in range(len(known)):
-            left = scratch.left_by_class[c, cut]
-            gained += _x_ln_x(left) + _x_ln_x(known[c] - left)
-        if gained - most > margin and gained * weight >= margin:
-            best, most = cut, gained
+    weight, before = total(known), _information(known)
+    for floor in (charge, 0.0):
+        best, most, highest, clear = first, 0.0, floor, floor == 0
+        for cut in range(first, last):
+            if scratch.ceilings[cut] <= max(most, floor):
+                continue
+            gained = before - _x_ln_x(scratch.left[cut]) - _x_ln_x(weight - scratch.left[cut])
+            for c in range(len(known)):
+                left = scratch.left_by_class[c, cut]
+                gained += _x_ln_x(left) + _x_ln_x(known[c] - left)
+            if gained - most > margin and gained * weight >= margin:
+                best, most, clear = cut, gained, clear or gained - highest > margin
+            highest = max(highest, gained)
+        if clear or highest == floor:
+            break
     return best, most
 
 
@@ -143,22 +156,28 @@ def nominal_split(
 ) -> Split:
     """A branch for each label or, with binary splits, the best label against the others."""
     known, by_label, others = scratch.known, scratch.by_label, scratch.by_label[labels]
-    known[:], by_label[:labels] = 0.0, 0.0
+    for c in range(rules.classes):
+        known[c] = 0.0
+        for label in range(labels):
+            by_label[label, c] = 0.0
+    y, weights = node.y, node.weights
     for row in rows:
         if not np.isnan(cells[row]):
-            by_label[int(cells[row]), node.y[row]] += node.weights[row]
+            by_label[np.uint32(cells[row]), np.uint32(y[row])] += weights[row]
     after, sides, heavy = 0.0, 0.0, 0
     for label in range(labels):
         for c in range(rules.classes):
             known[c] += by_label[label, c]
-        side = total(by_label[label])
-        after += _information(by_label[label])
-        sides += _x_ln_x(side)
-        heavy += rules.min_leaf - side < SLACK
+        heavy += rules.min_leaf - total(by_label[label]) < SLACK
+    if heavy < 2 and not rules.binary:
+        return Split(False, 0.0, 0.0, 0.0)
     weight, before = total(known), _information(known)
     if not rules.binary:
+        for label in range(labels):
+            after += _information(by_label[label])
+            sides += _x_ln_x(total(by_label[label]))
         gain = _gain(before - after, weight, node)
-        return Split(heavy > 1, gain, _ratio(gain, sides, weight, node), 0.0)
+        return Split(True, gain, _ratio(gain, sides, weight, node), 0.0)
     best = Split(False, 0.0, 0.0, 0.0)
     for label in range(labels):
         side = total(by_label[label])

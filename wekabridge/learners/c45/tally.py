@@ -82,15 +82,17 @@ def add_complete(tally: Tally, nodes: Nodes, top: int, rows: Rows, complete: Int
             tally.complete[at, c] += weight
 
 
+@inlined
+def start_from_complete(tally: Tally, places: Ints) -> None:
+    copy(tally.complete, tally.reached, places)
+    copy(tally.complete, tally.allotted, places)
+
+
 @allocating
 def share_out(
     tally: Tally, nodes: Nodes, places: Ints, rows: Rows, gappy: Ints, weights: Floats
 ) -> None:
-    """Counts the subtree `places` anew, from its complete rows and these rows with gaps."""
-    copy(tally.complete, tally.reached, places)
-    copy(tally.complete, tally.allotted, places)
-    if not len(gappy):
-        return
+    """Adds the rows with gaps to the subtree `places`, which has its other rows already."""
     top: Any = np.int64(places[0])
     _add_gappy(tally, top, rows, gappy, weights)
     waiting = [(top, gappy, weights)]
