@@ -20,6 +20,7 @@ PARTS = {
     "reading": cold.reading,
     "start": cold.start_up,
     "interfaces": cold.interfaces,
+    "million": cold.million,
     "commands": cold.commands,
 }
 

@@ -48,7 +48,7 @@ def measure(method: Method, X: pd.DataFrame, y: Ints, folds: int, seed: int) -> 
     return {
         "auc": roc_auc_score(y, risks),
         "average_precision": average_precision_score(y, risks),
-        "log_loss": log_loss(y, risks),
+        "log_loss": log_loss(y, risks.clip(0, 1)),  # a peer can round past either end
         "g_mean": np.sqrt(recall_score(y, decisions, average=None).prod()),
         "predicted_over_observed": risks.mean() / y.mean(),
         "calibration_slope": LogisticRegression(C=1e6).fit(log_odds, y).coef_.item(),

@@ -97,6 +97,18 @@ def interfaces() -> Rows:
             yield [scheme.split()[0], f"{rows:,}", *map(str, usages)]
 
 
+def million() -> Rows:
+    """Weka's own reading takes most of the time, so one run cannot tell the two apart."""
+    yield ["In Weka, 1,000,000 rows", "Time and memory"]
+    _run([*_CLI, "install-plugin", "--weka-home", _folder()])
+    files: Words = ["-t", _file(1_000_000), "-T", _file(1_000_000, test=True), "-o", "-v"]
+    scheme = parse_scheme("BalancedBagging -I 10")
+    sides = [_weka(*scheme.words(each), before=files) for each in (PACKAGE, REFERENCE_PACKAGE)]
+    runs = zip(*([_run(side) for side in sides] for _ in range(5)), strict=True)
+    for name, usages in zip(("The plugin", "The Java reference"), runs, strict=True):
+        yield [name, str(sorted(usages)[2])]
+
+
 def commands() -> Rows:
     sizes = (2_000, 100_000, 1_000_000)
     yield ["Command", *(f"{rows:,} rows" for rows in sizes)]

@@ -20,7 +20,7 @@ EXPLORER = [sys.executable, "-m", "wekabridge", "explorer"]
 ENDLESS = f"{PACKAGE}.BalancedBagging -I 5000 -W MultilayerPerceptron"
 ROUTER = (
     f'{PACKAGE}.Router -X 2 -B "BalancedBagging -I 3" -B NaiveBayes '
-    '-M "BalancedBagging -I 3 -W J48 -- -M 15"'
+    '-M "BalancedBagging -I 3 -W C45 -- -M 15"'
 )
 
 

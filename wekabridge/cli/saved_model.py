@@ -32,9 +32,4 @@ def model_and_data(args: Namespace, *, with_outcomes: bool) -> tuple[Fitted, Dat
 def _follow_up(args: Namespace, own: FollowUp | None) -> FollowUp | None:
     """The model's, but for what the options change."""
     name, horizon = own or (None, None)
-    name, horizon = args.follow_up or name, horizon if args.horizon is None else args.horizon
-    if name is None and horizon is None:
-        return None
-    if name is None or horizon is None:
-        raise InputError("--follow-up and --horizon go together: give both, or neither")
-    return FollowUp(name, horizon)
+    return FollowUp.given(args.follow_up or name, horizon if args.horizon is None else args.horizon)

@@ -21,6 +21,14 @@ class FollowUp(NamedTuple):
     name: str
     horizon: float
 
+    @classmethod
+    def given(cls, name: str | None, horizon: float | None) -> "FollowUp | None":
+        if name is None and horizon is None:
+            return None
+        if name is None or horizon is None:
+            raise InputError("--follow-up and --horizon go together: give both, or neither")
+        return cls(name, horizon)
+
     def __str__(self) -> str:
         return f"by {self.name} = {self.horizon:g}"
 

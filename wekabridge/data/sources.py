@@ -17,6 +17,7 @@ from wekabridge.data.arff.text import is_arff
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns.spelling import WEIGHT_COLUMN
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.follow_up import FollowUp
 from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.streams import format_suffix, read_utf8
 from wekabridge.support.errors import InputError, notice, suggestion
@@ -90,8 +91,7 @@ def read_data(
     `like` is a trained model's columns. Those of the same name are read as the model's were, the
     others are kept as they are, and the class column may be absent.
     """
-    if (follow_up is None) != (horizon is None):
-        raise InputError("--follow-up and --horizon go together: give both, or neither")
+    followed = FollowUp.given(follow_up, horizon)
     ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
     ignored = tuple(name for name in ignored if name != follow_up)
     model = None if like is None else tuple(like)
@@ -111,8 +111,8 @@ def read_data(
         data = data.ignoring(ignored).with_roles(
             event=event, group=group, time=time, like_weka=like_weka
         )
-        if follow_up is not None and horizon is not None:
-            data = data.with_follow_up(follow_up, horizon)
+        if followed:
+            data = data.with_follow_up(*followed)
     except InputError as error:
         raise InputError(f"{source}: {error}" if _is_path(source) else str(error)) from None
     return data if ordered or like is not None else _event_second(data)

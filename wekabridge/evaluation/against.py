@@ -10,7 +10,6 @@ import numpy as np
 from wekabridge.evaluation.forecast import Forecast
 from wekabridge.evaluation.intervals import Interval, Z, effective_rows
 from wekabridge.evaluation.outcomes import Outcomes
-from wekabridge.schemes.logistic import Prior, fit_logistic
 from wekabridge.support.errors import InputError, notice
 from wekabridge.support.text import counted
 from wekabridge.support.types import Floats
@@ -56,11 +55,7 @@ class Against:
         if self.is_risk:
             return score
         scaled = (score.values - score.values.mean()) / (score.values.std() or 1)
-        logs = np.column_stack([np.zeros(len(scaled)), scaled])[..., None]
-        targets = np.column_stack([~score.event, score.event]) * score.weights[:, None] * len(logs)
-        (slope,), intercepts, _ = fit_logistic(logs, targets, Prior.flat(1, least=-np.inf))
-        risks = (1 + np.tanh((slope * scaled + intercepts[1] - intercepts[0]) / 2)) / 2
-        return Forecast(risks, score.event, score.rows)
+        return Forecast(score.regressed_on(scaled)[1], score.event, score.rows)
 
     def to_dict(self) -> dict[str, object]:
         return {key: getattr(self, key) for key in ("name", "auc", "difference", "interval", "p")}

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from wekabridge.evaluation.intervals import TestRows, effective_rows, share_below, share_interval
+from wekabridge.learners.model import softmax
 from wekabridge.schemes.logistic import Prior, fit_logistic
 from wekabridge.support.types import Floats, Ints, Mask
 
@@ -44,6 +45,13 @@ class Forecast:
     def brier(self) -> float:
         return self.rows.mean(self.squared_errors)
 
+    def regressed_on(self, predictor: Floats) -> tuple[float, Floats]:
+        """The slope and the fitted risks of a logistic regression of the event."""
+        logs = np.column_stack([np.zeros(len(predictor)), predictor])[..., None]
+        targets = np.column_stack([~self.event, self.event]) * self.weights[:, None] * len(logs)
+        slopes, intercepts, _ = fit_logistic(logs, targets, Prior.flat(1, least=-np.inf))
+        return float(slopes[0]), softmax(logs @ slopes + intercepts)[:, 1]
+
     @cached_property
     def calibration_slope(self) -> tuple[float, Floats]:
         """The slope of the event's log-odds on the values', and each row's influence on it."""
@@ -54,13 +62,10 @@ class Forecast:
             others.max() > events.min() and events.max() > others.min()
         ):
             return np.nan, np.full(len(weights), np.nan)
-        logs = np.column_stack([np.zeros(len(weights)), log_odds])[..., None]
-        targets = np.column_stack([~self.event, self.event]) * weights[:, None]
-        (slope,), intercepts, _ = fit_logistic(logs, targets, Prior.flat(1, least=-np.inf))
-        fitted = (1 + np.tanh((slope * log_odds + intercepts[1] - intercepts[0]) / 2)) / 2
+        slope, fitted = self.regressed_on(log_odds)
         curvatures = weights * fitted * (1 - fitted)
         centred = log_odds - np.average(log_odds, weights=curvatures)
-        return float(slope), weights * (self.event - fitted) * centred / (curvatures @ centred**2)
+        return slope, weights * (self.event - fitted) * centred / (curvatures @ centred**2)
 
     @cached_property
     def calibration_intercept(self) -> tuple[float, Floats]:
