@@ -65,6 +65,7 @@ class Table:
                 f"the class column {target.name!r} is {target.type}, and must be nominal: "
                 "choose another with --class (in Python, class_name)"
             )
+        _check_codes(data)
         header = Header(tuple(data.attributes), target)
         X, y = data.X, class_codes(data.matrix[:, data.class_index])
         return cls(header, X, y, data.weights, _roles(data, X, y))
@@ -94,6 +95,16 @@ def usable(y: Ints, weights: Floats) -> Mask:
 
 def class_codes(column: Floats) -> Ints:
     return np.nan_to_num(column, nan=NO_CLASS).astype(np.int32)
+
+
+def _check_codes(data: Dataset) -> None:
+    """A Dataset may be built by hand, and compiled loops index by its nominal cells unchecked."""
+    for column, cells in zip(data.columns, data.matrix.T, strict=True):
+        if column.nominal and (bad := (cells < 0) | (cells >= len(column.values))).any():
+            raise InputError(
+                f"the nominal column {column.name!r} has {counted(len(column.values), 'label')}, "
+                f"so its cells are their indices from 0, not {cells[bad][0]:g}"
+            )
 
 
 def _roles(data: Dataset, X: Floats, y: Ints) -> Roles:

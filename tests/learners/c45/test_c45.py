@@ -168,3 +168,12 @@ def test_a_tree_does_not_depend_on_the_others_in_its_batch():
     bags = balanced_bags(sample, 6, 1)
     for bag, tree in zip(bags, wb.C45().train_many(bags), strict=True):
         assert (wb.C45().train(bag).probabilities == tree.probabilities).all()
+
+
+@pytest.mark.parametrize("column", [3, 4], ids=["input", "class"])
+@pytest.mark.parametrize("cell", [-1, 3, np.inf])
+def test_a_cell_that_is_no_label_is_refused_before_compiled_code_meets_it(column, cell):
+    data = cohort()
+    data.matrix[7, column] = cell
+    with pytest.raises(wb.InputError, match=f"indices from 0, not {cell}"):
+        wb.C45().fit(data)
