@@ -9,7 +9,9 @@ from tests.estimators import small_estimators
 
 def expected_failures(estimator):
     reason = "a weight is not a repeat once rows are drawn at random or counted in a leaf"
-    failures = {"check_sample_weight_equivalence_on_dense_data": reason}
+    failures = {
+        f"check_sample_weight_equivalence_on_{form}_data": reason for form in ("dense", "sparse")
+    }
     if isinstance(estimator, wb.Calibrated):
         reason = "as in TunedThresholdClassifierCV, the decision need not be the likeliest class"
         failures["check_classifiers_train"] = reason

@@ -143,12 +143,13 @@ def test_dates_ignore_the_zone_and_language_of_the_jvm(load):
         locale.setDefault(before[1])
 
 
-def test_a_wide_sparse_file_is_refused_before_memory_is_taken(load):
+def test_a_wide_file_takes_memory_only_for_what_it_stores(load):
     header = "".join(f"@attribute x{j} numeric\n" for j in range(5000))
     tracemalloc.start()
     try:
+        assert len(load(f"@relation r\n{header}@data\n" + "{1 1}\n" * 60_000, "d.arff")) == 60_000
         with pytest.raises(InputError, match="60,000 rows of 5,000 columns are over the limit"):
-            load(f"@relation r\n{header}@data\n" + "{1 1}\n" * 60_000, "d.arff")
+            load(f"@relation r\n{header}@data\n" + "1\n" * 60_000, "d.arff")
         assert tracemalloc.get_traced_memory()[1] < 50e6
     finally:
         tracemalloc.stop()

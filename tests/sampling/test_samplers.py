@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from imblearn.over_sampling import SMOTE
+from imblearn.under_sampling import OneSidedSelection
 
 import wekabridge as wb
 from tests.cohorts import awkward, cohort
@@ -9,6 +11,7 @@ from wekabridge.data.table import Table
 from wekabridge.jvm.runtime import java_class
 from wekabridge.learners.instances import java_table
 from wekabridge.learners.sample import Sample
+from wekabridge.sampling import neighbours
 from wekabridge.sampling.kmeans import k_means
 from wekabridge.sampling.space import Space
 from wekabridge.schemes.resampled import SAMPLERS
@@ -96,3 +99,32 @@ def test_no_sampler_drops_an_event(sampler, counts, ratio):
     chosen = resample(data, sampler, ratio)
     assert set(np.flatnonzero(data.y == 1)) <= set(chosen.origin)
     assert chosen.class_counts.min() > 5
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_on_numbers_the_samplers_are_imbalanced_learns(seed):
+    data = cohort((300, 40), seed=seed).ignoring("colour")
+    low, width = data.X.min(axis=0), np.ptp(data.X, axis=0)
+    theirs = SMOTE(random_state=1).fit_resample((data.X - low) / width, data.y)[0]
+    np.testing.assert_allclose(resample(data, "smote").X, theirs * width + low, atol=1e-9)
+    selection = OneSidedSelection(random_state=1)
+    selection.fit_resample((data.X - low) / width, data.y)
+    assert resample(data, "one-sided").rows.tolist() == sorted(selection.sample_indices_)
+
+
+def test_smote_gives_the_commonest_label_of_the_neighbours():
+    data = cohort((200, 40))
+    events = np.flatnonzero(data.y == 1)
+    data.matrix[events, 3] = np.arange(40) > 0
+    chosen = resample(data, "smote")
+    assert set(chosen.X[chosen.origin < 0, 3]) == {1}
+
+
+def test_a_search_that_is_cut_in_two_finds_most_neighbours(monkeypatch):
+    table = Table.of(cohort((3000, 1000)))
+    space, rows = Space.of(table.header, table.X, table.weights), np.arange(4000)
+    distances = space.distances(table.X, table.X) + np.diag(np.full(4000, np.inf))
+    exact = neighbours.nearest_others(space, table.X, rows, 3)
+    np.testing.assert_array_equal(exact, distances.argsort(kind="stable")[:, :3])
+    monkeypatch.setattr(neighbours, "_MOST_PAIRS", 1_000_000)
+    assert 0.9 < (neighbours.nearest_others(space, table.X, rows)[:, 0] == exact[:, 0]).mean() < 1

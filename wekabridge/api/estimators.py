@@ -32,7 +32,7 @@ from wekabridge.support.types import Floats, Ints
 
 
 class Estimator(ClassifierMixin, BaseEstimator, Learner):
-    """X is a Dataset, an array, or a pandas, polars or Arrow table, which is typed as a file is.
+    """X is a Dataset, a dense or sparse array, or a pandas, polars or Arrow table.
 
     `classes_` is in declared order after fitting a Dataset, and sorted after fitting X and y.
     `event_` is the class that costs and risks are about. `fitted_` holds the header and the model,
@@ -115,14 +115,14 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
     def _prediction(self, X: Any, model: Model | None = None) -> Prediction:
         check_is_fitted(self)
-        inputs = prediction_inputs(self, X)
+        fitted, inputs = prediction_inputs(self, X)
         with parallel.using(self.n_jobs):
-            return self.fitted_.predict_inputs(inputs, model)
+            return fitted.predict_inputs(inputs, model)
 
 
 @dataclass(frozen=True, repr=False)

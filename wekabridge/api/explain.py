@@ -16,9 +16,10 @@ def explain(model: Estimator, rows: Any) -> Any:
     """
     import shap
 
-    fitted = fitted_of(model)
-    X = prediction_inputs(model, rows)
-    reasons = Reasons.of(fitted, X, np.arange(len(X)))
+    fitted_of(model)
+    fitted, inputs = prediction_inputs(model, rows)
+    reasons = Reasons.of(fitted, inputs, np.arange(inputs.shape[0]))
+    X = reasons.X
     shown = [[reasons.value(i, j) for j in range(X.shape[1])] for i in range(len(X))]
     return shap.Explanation(
         reasons.contributions,

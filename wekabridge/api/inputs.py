@@ -9,19 +9,19 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from wekabridge.data.align import inputs_like
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns.table import typed_table
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats.frames import is_frame, is_series, read_frame, series_values
 from wekabridge.data.groups import groups_of, joined
+from wekabridge.data.matrix import as_sparse, compact, is_sparse, side_by_side
 from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.roles import RoleOptions
-from wekabridge.data.table import Table
+from wekabridge.data.table import Table, check_codes
 from wekabridge.learners.fitted import Fitted
 from wekabridge.support.errors import InputError, notice
 from wekabridge.support.text import counted
-from wekabridge.support.types import Floats, Mask
+from wekabridge.support.types import Floats, Mask, Matrix
 
 
 def training_data(estimator: Any, X: Any, y: Any) -> tuple[Dataset, dict[str, Any]]:
@@ -38,26 +38,27 @@ def training_data(estimator: Any, X: Any, y: Any) -> tuple[Dataset, dict[str, An
         np.full(len(known), np.nan),
     )
     cells[known] = codes
-    columns, matrix = (*data.columns, target), np.column_stack([data.matrix, cells])
+    columns, matrix = (*data.columns, target), side_by_side([data.matrix, cells])
     python = {"classes": classes.tolist(), "dtype": classes.dtype.str, "named": _has_names(X)}
     return replace(data, columns=columns, matrix=matrix, class_index=-1), python
 
 
-def prediction_inputs(estimator: Any, X: Any) -> Floats:
-    """Columns go by name where both the model and X have names, and otherwise by position."""
+def prediction_inputs(estimator: Any, X: Any) -> tuple[Fitted, Matrix]:
+    """As `Fitted.aligned`. Columns go by name if the model and X have names, else by position."""
     fitted: Fitted = estimator.fitted_
     if isinstance(X, Dataset):
-        return inputs_like(fitted.header, X)
+        return fitted.aligned(X)
     if is_frame(X) and _has_names(X) and fitted.python.get("named", True):
-        return inputs_like(fitted.header, _frame(X, fitted.header.attributes))
+        return fitted.aligned(_frame(X, fitted.header.attributes))
     if is_frame(X):
         validate_data(estimator, X, reset=False, skip_check_array=True)
         names = [column.name for column in fitted.given_columns]
-        return inputs_like(fitted.header, _frame(X, fitted.header.attributes, names))
+        return fitted.aligned(_frame(X, fitted.header.attributes, names))
     inputs = _numbers(estimator, X, min_rows=0)
     validate_data(estimator, X, reset=False, skip_check_array=True)
-    _check_codes(fitted.given_columns, inputs, by_label=bool(fitted.python))
-    return fitted.inputs_of(inputs)
+    _check_array_will_do(fitted)
+    check_codes(fitted.given_columns, inputs)
+    return fitted, fitted.inputs_of(inputs)
 
 
 def row_weights(sample_weight: Any, count: int) -> Floats:
@@ -107,33 +108,29 @@ def _array(estimator: Any, X: Any) -> Dataset:
     inputs = _numbers(estimator, X)
     names = _numbered(inputs.shape[1])
     options = RoleOptions(inputs=frozenset(names))
-    return Dataset(tuple(map(Attribute, names)), inputs, np.ones(len(inputs)), options=options)
+    return Dataset(tuple(map(Attribute, names)), inputs, np.ones(inputs.shape[0]), options=options)
 
 
-def _numbers(estimator: Any, X: Any, min_rows: int = 1) -> Floats:
-    return check_array(
+def _numbers(estimator: Any, X: Any, min_rows: int = 1) -> Matrix:
+    numbers = check_array(
         X,
+        accept_sparse="csr",
         dtype=np.float64,
         ensure_all_finite="allow-nan",
         ensure_min_samples=min_rows,
         estimator=estimator,
     )
+    return compact(as_sparse(numbers)) if is_sparse(numbers) else numbers
 
 
 def _numbered(count: int) -> list[str]:
     return [f"x{j}" for j in range(count)]
 
 
-def _check_codes(columns: tuple[Attribute, ...], X: Floats, *, by_label: bool) -> None:
+def _check_array_will_do(fitted: Fitted) -> None:
     """In an array, a nominal cell is a label's index, as in `Dataset.X`."""
-    for column, cells in zip(columns, X.T, strict=True):
-        if not column.nominal:
-            continue
-        if by_label and column.values != ("False", "True"):
-            raise InputError(
-                f"column {column.name!r} was fitted as a category: predict on a DataFrame"
-            )
-        if not np.isin(cells[~np.isnan(cells)], np.arange(len(column.values))).all():
-            raise InputError(
-                f"column {column.name!r} is nominal: its cells must be indices of its labels"
-            )
+    for column in fitted.given_columns:
+        by_label = column.nominal and fitted.python and column.values != ("False", "True")
+        if by_label or column.is_text:
+            kind = "a category" if by_label else "text"
+            raise InputError(f"column {column.name!r} was fitted as {kind}: predict on a DataFrame")

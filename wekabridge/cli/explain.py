@@ -4,7 +4,6 @@ import numpy as np
 
 from wekabridge.cli import common
 from wekabridge.cli.saved_model import model_and_data
-from wekabridge.data.align import inputs_like
 from wekabridge.data.sources import locate
 from wekabridge.evaluation.reasons import Reasons, event_of
 from wekabridge.reports.explanation import PAGE, write_explanation
@@ -33,12 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     fitted, data = model_and_data(args, with_outcomes=False)
-    X, event = inputs_like(fitted.header, data), event_of(fitted)
+    (fitted, X), event = fitted.aligned(data), event_of(fitted)
     for number in args.row or [1]:
-        if not 1 <= number <= len(X):
-            raise InputError(f"there is no row {number}: the data has {len(X):,}")
+        if not 1 <= number <= len(data):
+            raise InputError(f"there is no row {number}: the data has {len(data):,}")
     folder = common.output_folder(args.out, [PAGE], [args.model, locate(args.data)])
-    typical = np.random.RandomState(0).permutation(len(X))[:_MOST_ROWS]
+    typical = np.random.RandomState(0).permutation(len(data))[:_MOST_ROWS]
     with parallel.using(args.jobs):
         highest = np.argsort(-fitted.predict_inputs(X).scores[:, event], kind="stable")
         rows = np.append(typical, np.array(args.row) - 1 if args.row else highest[:_HIGHEST_ROWS])

@@ -41,7 +41,7 @@ def run(args: Namespace) -> None:
     with parallel.using(args.jobs):
         data = scored(fitted, data, args.prefix, args.reasons, common.progress_bar)
     write_data(data, args.out)
-    predicted = class_codes(data.matrix[:, data.index(f"{args.prefix}predicted")])
+    predicted = class_codes(data.cells(f"{args.prefix}predicted"))
     counts = np.bincount(predicted + 1, minlength=header.n_classes + 1)[1:]
     print(f"{args.out}: {counted(len(data), 'row')}\n")
     print(grid([["predicted", "rows"], *zip(header.classes, counts, strict=True)]))

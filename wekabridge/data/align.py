@@ -8,24 +8,44 @@ from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.follow_up import FollowUp
 from wekabridge.data.groups import find_copies, groups_of
+from wekabridge.data.matrix import columns_of, compact, each_column, with_columns
 from wekabridge.data.roles import Roles
 from wekabridge.data.table import Header, Table, class_codes, usable
 from wekabridge.support.errors import InputError, notice, suggestion
 from wekabridge.support.text import listed
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 #: In this many rows, a column of so few labels is bound to hold one that the model knows.
 _MANY_ROWS = 20
 _FEW_LABELS = 12
 
 
-def inputs_like(header: Header, data: Dataset) -> Floats:
-    """The data's cells, in the header's column order and label codes."""
+def inputs_like(header: Header, data: Dataset) -> Matrix:
+    """The data's cells, in the header's column order and label codes.
+
+    The cells of a text column stand for the data's own texts, which `header_for` gives.
+    """
     positions = _positions(data, header.attributes)
-    X = np.empty((len(data), len(positions)))
-    for j, (wanted, position) in enumerate(zip(header.attributes, positions, strict=True)):
-        X[:, j] = _column_like(wanted, data.columns[position], data.matrix[:, position])
-    return X
+    X, given = columns_of(data.matrix, positions), [data.columns[j] for j in positions]
+    pairs = enumerate(zip(header.attributes, given, strict=True))
+    unlike = [j for j, (wanted, own) in pairs if not _alike(wanted, own)]
+    converted = (
+        (j, _column_like(header.attributes[j], given[j], cells))
+        for j, cells in zip(unlike, each_column(X, unlike), strict=False)
+    )
+    return with_columns(X, converted)
+
+
+def header_for(header: Header, data: Dataset | None) -> Header:
+    """The header, with the data's texts in its text columns, or with none."""
+    if not header.texts:
+        return header
+    texts = {} if data is None else {column.name: column.values for column in data.columns}
+    columns = (
+        replace(column, values=texts.get(column.name, ())) if column.is_text else column
+        for column in header.attributes
+    )
+    return replace(header, attributes=tuple(columns))
 
 
 def table_like(header: Header, roles: Roles, data: Dataset) -> Table:
@@ -33,15 +53,16 @@ def table_like(header: Header, roles: Roles, data: Dataset) -> Table:
     if roles.follow_up and not data.options.follow_up:
         data = _followed(header, roles.event, roles.follow_up, data)
     (position,) = _positions(data, (header.target,))
-    y = class_codes(_column_like(header.target, data.columns[position], data.matrix[:, position]))
+    y = class_codes(_column_like(header.target, data.columns[position], data.cells(position)))
     if not usable(y, data.weights).any():
         raise InputError("no row of the test data has one of the training data's classes")
-    X, groups = inputs_like(header, data), None
+    X, groups = compact(inputs_like(header, data)), None
     if any(column.name == roles.group for column in data.columns):
-        groups = groups_of(data.matrix[:, data.index(str(roles.group))])
+        groups = groups_of(data.cells(str(roles.group)))
     elif not roles.like_weka:
         groups = find_copies(X, y, roles.event)
-    return Table(header, X, y, data.weights, replace(roles, groups=groups, times=None))
+    roles = replace(roles, groups=groups, times=None)
+    return Table(header_for(header, data), X, y, data.weights, roles)
 
 
 def columns_to_read(
@@ -76,9 +97,15 @@ def _positions(data: Dataset, wanted: tuple[Attribute, ...]) -> list[int]:
     return [known[name] for name in names]
 
 
+def _alike(wanted: Attribute, given: Attribute) -> bool:
+    if wanted.is_text:
+        return given.type in ("text", "string", "nominal")
+    return (given.type, given.values) == (wanted.type, wanted.values)
+
+
 def _column_like(wanted: Attribute, given: Attribute, cells: Floats) -> Floats:
     present = ~np.isnan(cells)
-    if not present.any() or (given.type, given.values) == (wanted.type, wanted.values):
+    if not present.any() or _alike(wanted, given):
         return cells
     if not wanted.nominal or given.type in ("date", "relational"):
         raise InputError(

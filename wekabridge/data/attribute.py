@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Literal
 
 import numpy as np
 
-AttributeType = Literal["numeric", "nominal", "date", "string", "relational"]
+AttributeType = Literal["numeric", "nominal", "date", "text", "string", "relational"]
+_SHOWN_TEXT = 60
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ class Reading:
 
 @dataclass(frozen=True)
 class Attribute:
-    """A column. Nominal, string and relational cells are indices into `values`.
+    """A column. Nominal, text, string and relational cells are indices into `values`.
+
+    A text column is a string column whose words are learned from.
 
     A date cell is milliseconds since 1970, UTC, and `format` is its Java pattern. A relational
     value is its rows as ARFF text, under the columns `children`.
@@ -45,6 +49,15 @@ class Attribute:
         return self.type == "nominal"
 
     @property
+    def is_text(self) -> bool:
+        return self.type == "text"
+
+    @property
+    def declares_values(self) -> bool:
+        """False where the values are whatever the rows bring."""
+        return self.type not in ("text", "string", "relational")
+
+    @property
     def learnable(self) -> bool:
         return self.type not in ("string", "relational")
 
@@ -57,7 +70,8 @@ class Attribute:
         if self.type == "date" and np.isfinite(cell):
             return str(np.datetime64(round(cell), "ms").astype("datetime64[D]"))
         if self.values:
-            return self.values[int(cell)]
+            label = self.values[int(cell)]
+            return shorten(label, _SHOWN_TEXT, placeholder="...") if self.is_text else label
         return f"{cell:.0f}" if 1000 <= abs(cell) < 1e15 else f"{cell:.4g}"
 
     def label_like(self, value: object) -> str | None:

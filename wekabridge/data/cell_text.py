@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.date_format import format_dates
+from wekabridge.data.matrix import as_dense
 from wekabridge.support.errors import InputError
 from wekabridge.support.types import Floats
 
@@ -17,13 +18,21 @@ from wekabridge.support.types import Floats
 Speller = Callable[[Floats], pa.Array]
 
 _CELLS_PER_CHUNK = 1 << 20
+#: Each column of a chunk is a call to Arrow, which fewer rows would not pay for.
+_LEAST_ROWS_PER_CHUNK = 256
 
 
-def row_chunks(data: Dataset) -> Iterator[Dataset]:
-    step = _CELLS_PER_CHUNK // len(data.columns) + 1
+def row_chunks(data: Dataset, cells_per_row: float | None = None) -> Iterator[Dataset]:
+    step = int(_CELLS_PER_CHUNK / (cells_per_row or len(data.columns)))
+    step = max(step, _LEAST_ROWS_PER_CHUNK)
     for start in range(0, len(data), step):
         rows = slice(start, start + step)
         yield replace(data, matrix=data.matrix[rows], weights=data.weights[rows])
+
+
+def spelled_columns(chunk: Dataset, spellers: Sequence[Speller]) -> list[pa.Array]:
+    columns = as_dense(chunk.matrix).T.copy()
+    return [spell(cells) for spell, cells in zip(spellers, columns, strict=True)]
 
 
 def check_names(columns: Sequence[Attribute]) -> None:

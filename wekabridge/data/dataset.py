@@ -14,10 +14,20 @@ from numpy.typing import NDArray
 from wekabridge.data.attribute import Attribute, number_label
 from wekabridge.data.event import could_be_classes, likely_event, stray_classes
 from wekabridge.data.follow_up import FollowUp, censoring_weights, endings
+from wekabridge.data.matrix import (
+    Rows,
+    as_sparse,
+    column_of,
+    columns_of,
+    each_column,
+    is_sparse,
+    rows_of,
+    with_columns,
+)
 from wekabridge.data.roles import ColumnRoles, RoleOptions
 from wekabridge.support.errors import InputError, notice, suggestion
 from wekabridge.support.text import counted, listed
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.support.types import Floats, Ints, Matrix
 
 Role = Literal["input", "class", "identifier", "group", "time", "follow-up", "ignored"]
 
@@ -29,10 +39,13 @@ class Dataset:
     `columns` and `matrix` hold everything. `attributes` and `X` hold what is learned from, which
     leaves out the class, identifiers, the group, any time, and the string, relational and ignored
     columns. A part from `take` keeps the roles of the whole, in `inherited`.
+
+    `matrix` and `X` are NumPy arrays or, for wide and sparse data, SciPy CSR arrays. `sparse` says
+    whether the file had sparse rows.
     """
 
     columns: tuple[Attribute, ...]
-    matrix: Floats
+    matrix: Matrix
     weights: Floats
     class_index: int = -1
     relation: str = "data"
@@ -44,9 +57,11 @@ class Dataset:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "class_index", self.class_index % len(self.columns))
+        if is_sparse(self.matrix):
+            object.__setattr__(self, "matrix", as_sparse(self.matrix))
 
     def __len__(self) -> int:
-        return len(self.matrix)
+        return int(self.matrix.shape[0])
 
     def __repr__(self) -> str:
         return (
@@ -74,18 +89,21 @@ class Dataset:
         ]
 
     @property
-    def X(self) -> Floats:
+    def X(self) -> Matrix:
         inputs, codes = self._inputs, self.column_roles.codes
-        X = self.matrix.take(inputs, axis=1)
-        for cells, j in zip(X.T, inputs, strict=True):
-            if (values := codes.get(self.columns[j].name)) is not None:
-                cells[:] = np.where(np.isin(cells, values), np.searchsorted(values, cells), np.nan)
-        return X
+        X = columns_of(self.matrix, inputs)
+        names = (self.columns[j].name for j in inputs)
+        coded = {k: codes[name] for k, name in enumerate(names) if name in codes}
+        labels = (
+            np.where(np.isin(cells, values), np.searchsorted(values, cells), np.nan)
+            for values, cells in zip(coded.values(), each_column(X, coded), strict=False)
+        )
+        return with_columns(X, zip(coded, labels, strict=True))
 
     @property
     def y(self) -> NDArray[Any]:
         """Indices into `classes`; floats with NaN if some rows have no class."""
-        column = self.matrix[:, self.class_index]
+        column = self.cells(self.class_index)
         whole = self.target.nominal and not np.isnan(column).any()
         return column.astype(np.intp if whole else np.float64)
 
@@ -113,7 +131,7 @@ class Dataset:
     def column_roles(self) -> ColumnRoles:
         if self.inherited:
             return self.inherited[0]
-        events = self.matrix[:, self.class_index] == self.event_code
+        events = self.cells(self.class_index) == self.event_code
         return ColumnRoles.infer(
             self.columns, self.matrix, self.class_index, events, self.ignored, self.options
         )
@@ -138,7 +156,7 @@ class Dataset:
     def _class_sizes(self) -> tuple[Ints, Floats]:
         """Each class's number of rows, and their weight."""
         size = len(self.classes) if self.target.nominal else 0
-        y = self.matrix[:, self.class_index]
+        y = self.cells(self.class_index)
         known = (y >= 0) & (y < size) & (self.weights > 0)
         codes = y[known].astype(np.intp)
         weights = np.bincount(codes, self.weights[known], size).astype(np.float64)
@@ -154,20 +172,28 @@ class Dataset:
             raise InputError(f"there is no column {name!r}{suggestion(name, names)}")
         return names.index(name)
 
+    def cells(self, column: int | str) -> Floats:
+        """One column's cells, by its position or its name."""
+        return column_of(self.matrix, self.index(column) if isinstance(column, str) else column)
+
+    def with_column(self, position: int, column: Attribute, cells: Floats) -> Dataset:
+        """The same data, with another column at this position."""
+        columns = (*self.columns[:position], column, *self.columns[position + 1 :])
+        return replace(self, columns=columns, matrix=with_columns(self.matrix, [(position, cells)]))
+
     def with_class(self, name: str) -> Dataset:
         """The same data with this class column. Codes such as 0 and 1 become labels."""
         data, j = self, self.index(name)
         if j != self.class_index:
             options = replace(self.options, event=None)
             data = replace(self, class_index=j, inherited=None)._with_options(options)
-        cells = self.matrix[:, j]
+        cells = self.cells(j)
         codes = np.unique(cells[~np.isnan(cells)] if data.target.type == "numeric" else cells[:0])
         if not len(codes) or not could_be_classes(codes, len(cells)):
             return data
-        columns, matrix = list(self.columns), self.matrix.copy()
-        columns[j] = replace(data.target, type="nominal", values=tuple(map(number_label, codes)))
-        matrix[:, j] = np.where(np.isnan(cells), np.nan, np.searchsorted(codes, cells))
-        return replace(data, columns=tuple(columns), matrix=matrix)
+        target = replace(data.target, type="nominal", values=tuple(map(number_label, codes)))
+        cells = np.where(np.isnan(cells), np.nan, np.searchsorted(codes, cells))
+        return data.with_column(j, target, cells)
 
     def with_roles(
         self,
@@ -194,7 +220,7 @@ class Dataset:
         A row that was censored before then loses its class, and weights make up for it. Any third
         ending is a competing event, after which the event cannot come.
         """
-        times, status = self._follow_up_times(name, horizon), self.matrix[:, self.class_index]
+        times, status = self._follow_up_times(name, horizon), self.cells(self.class_index)
         used = [self.classes[int(c)] for c in np.unique(status[~np.isnan(status)])]
         labels = endings(self.target.name, used if used[1:] else self.classes, self.options.event)
         censored, event = (status == self.classes.index(label) for label in labels)
@@ -205,10 +231,9 @@ class Dataset:
         weights[known] = censoring_weights(
             follow_up, times[known], censored[known], self.weights[known]
         )
-        columns, matrix = list(self.columns), self.matrix.copy()
-        columns[self.class_index] = replace(self.target, values=labels)
-        matrix[:, self.class_index] = np.where(weights > 0, event & (times <= horizon), np.nan)
-        data = replace(self, columns=tuple(columns), matrix=matrix, weights=weights)
+        cells = np.where(weights > 0, event & (times <= horizon), np.nan)
+        data = self.with_column(self.class_index, replace(self.target, values=labels), cells)
+        data = replace(data, weights=weights)
         return data._with_options(replace(self.options, event=labels[1], follow_up=follow_up))
 
     def _follow_up_times(self, name: str, horizon: float) -> Floats:
@@ -223,7 +248,7 @@ class Dataset:
             raise InputError(
                 f"the follow-up {name!r} is {column.type}, and must be a length of time"
             )
-        return self.matrix[:, self.index(name)]
+        return self.cells(name)
 
     def _with_options(self, options: RoleOptions) -> Dataset:
         for role, name in (("group", options.group), ("time", options.time)):
@@ -250,8 +275,8 @@ class Dataset:
             raise InputError(f"cannot ignore {self.target.name!r}: it is the class column")
         return replace(self, ignored=self.ignored.union(names))
 
-    def take(self, rows: Ints | Mask | slice) -> Dataset:
+    def take(self, rows: Rows) -> Dataset:
         """These rows. They keep the event and the columns' roles that the whole has."""
         inherited = self.column_roles, self.event_code
-        matrix, weights = self.matrix[rows], self.weights[rows]
+        matrix, weights = rows_of(self.matrix, rows), self.weights[rows]
         return replace(self, matrix=matrix, weights=weights, inherited=inherited)

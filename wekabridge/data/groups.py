@@ -1,9 +1,12 @@
 """Which rows must stay on one side of a split: those of one person or case, and copies."""
 
+from itertools import chain
+
 import numpy as np
 from numpy.typing import NDArray
 
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.data.matrix import each_column
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 #: Equal rows are copies if fewer than this many such rows were to be expected by chance.
 _CHANCE = 1e-4
@@ -25,24 +28,31 @@ def groups_of(cells: Floats) -> Ints:
     return np.unique(cells, return_inverse=True, equal_nan=False)[1]
 
 
-def row_hashes(X: Floats, y: Ints) -> NDArray[np.uint64]:
+def row_hashes(X: Matrix, y: Ints) -> NDArray[np.uint64]:
     """Equal for rows with equal cells and class, and otherwise once in 2**64 pairs."""
     factors = np.random.RandomState(0).randint(2**63, size=X.shape[1] + 1, dtype=np.uint64) * 2 + 1
     hashes = y.astype(np.uint64) * factors[-1]
-    step = _CELLS_AT_ONCE // len(factors) + 1
+    if not isinstance(X, np.ndarray):
+        sums = np.append(np.uint64(0), _cell_hashes(X.data, factors[X.indices]).cumsum())
+        return hashes + np.diff(sums[X.indptr])
+    step, ones = _CELLS_AT_ONCE // len(factors) + 1, np.ones(X.shape[1], dtype=np.uint64)
     for start in range(0, len(X), step):
-        # Adding zero makes -0.0 into 0.0, and every NaN is given the same bits.
-        block = X[start : start + step] + 0.0
-        block[np.isnan(block)] = np.nan
-        bits = block.view(np.uint64)
-        for shift in (32, 29):
-            bits ^= bits >> shift
-            bits *= factors[:-1]
-        hashes[start : start + step] += bits @ np.ones(X.shape[1], dtype=np.uint64)
+        hashes[start : start + step] += _cell_hashes(X[start : start + step], factors[:-1]) @ ones
     return hashes
 
 
-def find_copies(X: Floats, y: Ints, event: int) -> Ints | None:
+def _cell_hashes(cells: Floats, factors: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Zero gives zero. Adding zero makes -0.0 into 0.0, and every NaN is given the same bits."""
+    cells = cells + 0.0
+    cells[np.isnan(cells)] = np.nan
+    bits = cells.view(np.uint64)
+    for shift in (32, 29):
+        bits ^= bits >> shift
+        bits *= factors
+    return bits
+
+
+def find_copies(X: Matrix, y: Ints, event: int) -> Ints | None:
     """A number for each row, which its copies share. None if there are too few to matter.
 
     In a table of a few yes/no columns, equal rows are to be expected. Keeping those together would
@@ -98,10 +108,10 @@ def _material(copied: Mask, events: Mask) -> bool:
     )
 
 
-def _expected_by_chance(X: Floats, y: Ints, rows: Ints) -> Floats:
+def _expected_by_chance(X: Matrix, y: Ints, rows: Ints) -> Floats:
     """The number of rows times the product of each row's cells' frequencies, down to _CHANCE."""
     expected = np.full(len(rows), float(len(y)))
-    for cells in (y, *X.T):
+    for cells in chain([y], each_column(X)):
         values, counts = np.unique(cells, return_counts=True)
         expected *= counts[np.searchsorted(values, cells[rows])] / len(y)
         if (expected < _CHANCE).all():

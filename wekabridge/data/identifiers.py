@@ -3,14 +3,20 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.groups import groups_of, intraclass_correlation, within_group_variance
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.data.matrix import (
+    count_cells,
+    each_column,
+    extremes,
+    is_mostly_zero,
+    nonzero_shares,
+)
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 Kind = Literal["identifier", "person", "code", "other"]
 
@@ -53,7 +59,7 @@ _GROUP_SIZES = (1.5, 20)
 _CLASS_CORRELATION = 0.3
 _VARIANCE_LEFT = 0.6
 _FIRST_ROWS = 1000
-_COLUMNS_COMPARED = 30
+COLUMNS_COMPARED = 30
 
 
 class Candidate:
@@ -110,6 +116,13 @@ class Candidate:
         return bool(left) and float(np.mean(left)) <= _VARIANCE_LEFT
 
     @property
+    def could_be_a_count(self) -> bool:
+        """Of a word such as "patient" or "code", whose name then says nothing of its role."""
+        return self._numeric and len(self.values) < max(
+            _LEAST_GROUPS, len(self.cells) / _MOST_VISITS
+        )
+
+    @property
     def _numeric(self) -> bool:
         return self.attribute.type == "numeric"
 
@@ -150,20 +163,26 @@ class Candidate:
 
 
 def candidates(
-    columns: Sequence[Attribute], matrix: Floats, skipped: Collection[str]
+    columns: Sequence[Attribute], matrix: Matrix, skipped: Collection[str]
 ) -> list[Candidate]:
     """Row names, and the columns of texts or whole numbers that are fine enough to identify."""
-    head = matrix[:_FIRST_ROWS]
-    fractional = (np.floor(head) < head).any(axis=0)
-    spans = np.fmax.reduce(matrix, initial=-np.inf) - np.fmin.reduce(matrix, initial=np.inf)
-    fine = (~fractional & (spans >= 2)).tolist()
-    return [
-        Candidate(column, matrix[:, j], first=j == 0, alone=len(columns) == 2)
+    fractions = count_cells(matrix[:_FIRST_ROWS], lambda cells: np.floor(cells) < cells, axis=0)
+    (low, high), among_counts = extremes(matrix), is_mostly_zero(matrix)
+    fine = (fractions == 0) & (high - low >= 2)
+    if among_counts:
+        fine &= nonzero_shares(matrix) > 0.5
+    positions = [
+        j
         for j, column in enumerate(columns)
         if column.name not in skipped
-        if (fine[j] and column.type not in ("date", "relational"))
+        if (fine[j] and column.type not in ("date", "text", "relational"))
         or (j == 0 and _ROW_NUMBER.fullmatch(_words(column.name)))
     ]
+    found = [
+        Candidate(columns[j], cells, first=j == 0, alone=len(columns) == 2)
+        for j, cells in zip(positions, each_column(matrix, positions), strict=False)
+    ]
+    return [one for one in found if not (among_counts and one.could_be_a_count)]
 
 
 def likely_group(
@@ -189,8 +208,7 @@ def _words(name: str) -> str:
 
 
 def _besides(inputs: dict[str, Floats], name: str) -> list[Floats]:
-    first = islice(inputs.items(), _COLUMNS_COMPARED)
-    return [cells for other, cells in first if other != name]
+    return [cells for other, cells in inputs.items() if other != name]
 
 
 def _variance_left(cells: Floats, groups: Ints) -> float:

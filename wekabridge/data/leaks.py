@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wekabridge.data.attribute import Attribute
-from wekabridge.data.table import NO_CLASS, Table, usable
+from wekabridge.data.matrix import each_column, nonzero_shares, rows_of
+from wekabridge.data.table import NO_CLASS, Header, Table, usable
 from wekabridge.support.errors import notice
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 #: A rule gives the outcome away if its share of the rare rows exceeds its share of the rest by:
 _GAP = 0.9
@@ -51,7 +52,7 @@ def notice_censoring(table: Table) -> None:
     from scipy.stats import rankdata
 
     lost, stayed = table.y == NO_CLASS, (table.y != NO_CLASS) & (table.y != table.roles.event)
-    for column, cells in zip(table.header.attributes, table.X.T, strict=True):
+    for column, cells in _columns(table.header, table.X, lost, _TELLS_CENSORING - 0.5):
         known = ~np.isnan(cells) & (lost | stayed)
         counts = int(lost[known].sum()), int(stayed[known].sum())
         if min(counts) < _ENOUGH_CENSORED:
@@ -82,7 +83,7 @@ def notice_leaks(table: Table) -> list[str]:
     event, label = rare[rows], table.header.classes[table.roles.event]
     groups = rows if table.roles.groups is None else table.roles.groups[rows]
     messages = []
-    for attribute, cells in zip(table.header.attributes, table.X[rows].T, strict=True):
+    for attribute, cells in _columns(table.header, rows_of(table.X, rows), event, _GAP_OF_TIMES):
         rules = _rules(attribute, cells, event, groups, prevalence)
         if rule := next((rule for rule in rules if _tells(rule, prevalence, len(sides[0]))), None):
             messages.append(_message(attribute.name, label, rule))
@@ -92,6 +93,15 @@ def notice_leaks(table: Table) -> list[str]:
 
 def is_leak(message: str) -> bool:
     return _SUSPICION in message
+
+
+def _columns(
+    header: Header, X: Matrix, side: Mask, share: float
+) -> Iterator[tuple[Attribute, Floats]]:
+    """Those that could tell `side` from the other rows: on one, this share of it is not zero."""
+    shares = np.maximum(*(nonzero_shares(rows_of(X, rows)) for rows in (side, ~side)))
+    positions = np.setdiff1d(np.flatnonzero(shares >= share), header.texts).tolist()
+    return zip((header.attributes[j] for j in positions), each_column(X, positions), strict=False)
 
 
 def _some(rows: Ints) -> Ints:

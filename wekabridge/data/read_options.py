@@ -9,7 +9,7 @@ from wekabridge.data.attribute import Attribute
 from wekabridge.support.errors import InputError
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
-TYPES = ("nominal", "numeric", "date", *(f"date:{order}" for order in DATE_ORDERS))
+TYPES = ("nominal", "numeric", "date", *(f"date:{order}" for order in DATE_ORDERS), "text")
 
 
 @dataclass(frozen=True)

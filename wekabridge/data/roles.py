@@ -12,8 +12,9 @@ from dataclasses import dataclass, field, replace
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.follow_up import FollowUp
-from wekabridge.data.identifiers import candidates, likely_group
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.data.identifiers import COLUMNS_COMPARED, candidates, likely_group
+from wekabridge.data.matrix import each_column
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class ColumnRoles:
     def infer(
         cls,
         columns: Sequence[Attribute],
-        matrix: Floats,
+        matrix: Matrix,
         class_index: int,
         events: Mask,
         ignored: Collection[str],
@@ -57,12 +58,13 @@ class ColumnRoles:
         settled |= {options.follow_up.name} if options.follow_up else set()
         found = candidates(columns, matrix, settled | options.inputs)
         inputs = {
-            column.name: cells
-            for column, cells in zip(columns, matrix.T, strict=True)
+            column.name: j
+            for j, column in enumerate(columns)
             if column.learnable and column.name not in settled and column.name not in ignored
         }
         identifiers = {c.attribute.name for c in found if c.kind in ("identifier", "person")}
-        others = {name: cells for name, cells in inputs.items() if name not in identifiers}
+        first = [name for name in inputs if name not in identifiers][:COLUMNS_COMPARED]
+        others = dict(zip(first, each_column(matrix, map(inputs.__getitem__, first)), strict=False))
         person = None if options.group else likely_group(found, events, others)
         group = person.attribute.name if person else options.group
         identifiers.discard(group or "")

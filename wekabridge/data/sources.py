@@ -12,12 +12,14 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.data import limits
 from wekabridge.data.arff.reader import parse_arff
 from wekabridge.data.arff.text import is_arff
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns.spelling import WEIGHT_COLUMN
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.follow_up import FollowUp
+from wekabridge.data.matrix import side_by_side
 from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.streams import format_suffix, read_utf8
 from wekabridge.support.errors import InputError, notice, suggestion
@@ -84,7 +86,7 @@ def read_data(
     With `follow_up`, a column of times, the class says how follow-up ended, and becomes whether the
     event came by `horizon`.
 
-    `types` maps a column's name to "nominal", "numeric" or "date", and makes it an input.
+    `types` maps a column's name to "nominal", "numeric", "date" or "text", and makes it an input.
     `header_row` is the line of the names (0: none), `sheet` the worksheet, and `decimal` the
     decimal mark.
 
@@ -131,11 +133,13 @@ def write_data(data: Dataset, path: PathLike) -> None:
     from wekabridge.data.cell_text import check_names
 
     check_format(path)
+    if format_suffix(path) != ".arff":
+        limits.check_dense(f"cannot write {path}: unlike .arff, it", *data.matrix.shape)
     weighted = format_suffix(path) != ".arff" and bool((data.weights != 1).any())
     if weighted:
         columns, matrix = (
             (Attribute(WEIGHT_COLUMN), *data.columns),
-            np.column_stack([data.weights, data.matrix]),
+            side_by_side([data.weights, data.matrix]),
         )
         data = Dataset(columns, matrix, np.ones(len(data)))
     check_names(data.columns)

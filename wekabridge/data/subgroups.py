@@ -11,7 +11,7 @@ _MISSING = "(missing)"
 
 
 def subgroups_of(data: Dataset, name: str) -> dict[str, Mask]:
-    column, cells = data.columns[data.index(name)], data.matrix[:, data.index(name)]
+    column, cells = data.columns[data.index(name)], data.cells(name)
     values, missing = np.unique(cells[~np.isnan(cells)]), np.isnan(cells)
     if column is data.target:
         raise InputError(f"the class column {name!r} cannot also give the subgroups")
@@ -28,4 +28,4 @@ def score_column(data: Dataset, name: str) -> Floats:
     column = data.columns[data.index(name)]
     if column.type != "numeric":
         raise InputError(f"the score {name!r} to compare with is {column.type}, not numeric")
-    return data.matrix[:, data.index(name)]
+    return data.cells(name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -11,10 +12,18 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.groups import find_copies, groups_of, joined
+from wekabridge.data.matrix import (
+    arrays_of,
+    column_of,
+    columns_of,
+    compact,
+    count_cells,
+    extremes,
+)
 from wekabridge.data.roles import Roles
 from wekabridge.support.errors import InputError
 from wekabridge.support.text import counted
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 NO_CLASS = -1
 
@@ -38,20 +47,30 @@ class Header:
 
     @cached_property
     def label_counts(self) -> Ints:
-        """How many labels each attribute has: 0 for a numeric one."""
-        return np.array([max(len(a.values), a.nominal) for a in self.attributes], dtype=np.intp)
+        """How many labels each attribute has: 0 for one that is not nominal."""
+        counts = [max(len(a.values), 1) if a.nominal else 0 for a in self.attributes]
+        return np.array(counts, dtype=np.intp)
+
+    @cached_property
+    def texts(self) -> list[int]:
+        """The positions of the text columns."""
+        return [j for j, attribute in enumerate(self.attributes) if attribute.is_text]
+
+    def __hash__(self) -> int:
+        """Quick, however many columns and labels there are."""
+        return hash((len(self.attributes), self.target))
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`y` is NO_CLASS where the class is missing.
+    """`X` is dense or sparse as its content calls for. `y` is NO_CLASS for a missing class.
 
     A table made from another has `origin`: each row's index in the user's data, or -1 for a
     synthetic row.
     """
 
     header: Header
-    X: Floats
+    X: Matrix
     y: Ints
     weights: Floats
     roles: Roles
@@ -65,9 +84,9 @@ class Table:
                 f"the class column {target.name!r} is {target.type}, and must be nominal: "
                 "choose another with --class (in Python, class_name)"
             )
-        _check_codes(data)
+        check_codes(data.columns, data.matrix)
         header = Header(tuple(data.attributes), target)
-        X, y = data.X, class_codes(data.matrix[:, data.class_index])
+        X, y = compact(data.X), class_codes(data.cells(data.class_index))
         return cls(header, X, y, data.weights, _roles(data, X, y))
 
     def __post_init__(self) -> None:
@@ -83,7 +102,7 @@ class Table:
         roles = self.roles
         content = sha256(repr((self.header, roles.event, roles.strays, roles.like_weka)).encode())
         y = self.y.astype(np.int32)
-        for array in (self.X, y, self.weights, roles.groups, roles.times, self.origin):
+        for array in (*arrays_of(self.X), y, self.weights, roles.groups, roles.times, self.origin):
             content.update(b"none" if array is None else np.ascontiguousarray(array).data)
         return content.hexdigest()
 
@@ -97,17 +116,22 @@ def class_codes(column: Floats) -> Ints:
     return np.nan_to_num(column, nan=NO_CLASS).astype(np.int32)
 
 
-def _check_codes(data: Dataset) -> None:
-    """A Dataset may be built by hand, and compiled loops index by its nominal cells unchecked."""
-    for column, cells in zip(data.columns, data.matrix.T, strict=True):
-        if column.nominal and (bad := (cells < 0) | (cells >= len(column.values))).any():
-            raise InputError(
-                f"the nominal column {column.name!r} has {counted(len(column.values), 'label')}, "
-                f"so its cells are their indices from 0, not {cells[bad][0]:g}"
-            )
+def check_codes(columns: Sequence[Attribute], matrix: Matrix) -> None:
+    """Cells may be made by hand, and compiled loops index by the nominal ones unchecked."""
+    nominal = [j for j, column in enumerate(columns) if column.nominal]
+    codes, counts = columns_of(matrix, nominal), [len(columns[j].values) for j in nominal]
+    low, high = extremes(codes)
+    fractions = count_cells(codes, lambda cells: np.floor(cells) < cells, axis=0)
+    for k in np.flatnonzero((low < 0) | (high >= counts) | (fractions > 0))[:1].tolist():
+        cells = column_of(codes, k)
+        wrong = cells[~np.isnan(cells) & ~np.isin(cells, np.arange(counts[k]))][0]
+        raise InputError(
+            f"the nominal column {columns[nominal[k]].name!r} has {counted(counts[k], 'label')}, "
+            f"so its cells are their indices from 0, not {wrong:g}"
+        )
 
 
-def _roles(data: Dataset, X: Floats, y: Ints) -> Roles:
+def _roles(data: Dataset, X: Matrix, y: Ints) -> Roles:
     options, columns, strays = data.options, data.column_roles, data.stray_codes
     roles = Roles(
         data.event_code,
@@ -119,7 +143,7 @@ def _roles(data: Dataset, X: Floats, y: Ints) -> Roles:
         notices=(*columns.notices, *(_stray_notice(data.classes[c], y == c) for c in strays)),
     )
     if columns.group is not None:
-        groups = groups_of(data.matrix[:, data.index(columns.group)])
+        groups = groups_of(data.cells(columns.group))
         if groups.max(initial=-1) + 1 < len(groups):
             roles = replace(roles, groups=groups, group=columns.group)
     copies = None if options.like_weka else find_copies(X, y, roles.event)
@@ -136,7 +160,7 @@ def _roles(data: Dataset, X: Floats, y: Ints) -> Roles:
 
 
 def _times(data: Dataset, name: str) -> Floats:
-    column, cells = data.columns[data.index(name)], data.matrix[:, data.index(name)]
+    column, cells = data.columns[data.index(name)], data.cells(name)
     if column.type not in ("numeric", "date"):
         raise InputError(
             f"the time column {name!r} is {column.type}, and must hold numbers or dates"

@@ -104,5 +104,5 @@ def _test_set(data: Dataset, training: Table, test: Dataset) -> TestSet:
 
 
 def _values(data: Dataset, name: str) -> set[str]:
-    column, cells = data.columns[data.index(name)], data.matrix[:, data.index(name)]
+    column, cells = data.columns[data.index(name)], data.cells(name)
     return set(map(column.text, np.unique(cells[~np.isnan(cells)])))

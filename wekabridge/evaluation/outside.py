@@ -37,7 +37,7 @@ class _Outside(TestSet):
 def assess(fitted: Fitted, data: Dataset) -> Result:
     with kept_notices() as notices:
         table = _table(fitted, data)
-        prediction = fitted.predict_inputs(table.X)
+        prediction = replace(fitted, header=table.header).predict_inputs(table.X)
     fold = Fold(np.arange(0), np.arange(len(table)))
     task = Task(table, _Outside(table, data.relation), [fold], data.relation, notices)
     return Result.of(task, fitted.scheme, [prediction])
@@ -58,7 +58,7 @@ def recalibrated(fitted: Fitted, data: Dataset) -> Fitted:
             f"the risks are refitted on {counted(events, 'event')}: with fewer than "
             f"{_ENOUGH_EVENTS}, expect them to be unsteady"
         )
-    scores, risks = fitted.predict_inputs(sample.X)
+    scores, risks = replace(fitted, header=table.header).predict_inputs(sample.X)
     if risks is not None:
         found = risk_map(risks, sample, [_RISK_OFFSET], _NEAR_ONE)
         return replace(fitted, model=Recalibrated(fitted.model, *found))

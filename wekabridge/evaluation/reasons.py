@@ -13,12 +13,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wekabridge.data.matrix import as_dense, rows_of
 from wekabridge.data.summary import reference_rows
 from wekabridge.data.table import Header
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import checked_prediction
 from wekabridge.support.errors import InputError
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 _MOST_INPUTS = 2000
 #: With fewer inputs than this, there is time to start from each reference several times.
@@ -42,7 +43,7 @@ class Reasons:
 
     @classmethod
     def of(
-        cls, fitted: Fitted, X: Floats, rows: Ints, progress: Callable[[int], object] = int
+        cls, fitted: Fitted, X: Matrix, rows: Ints, progress: Callable[[int], object] = int
     ) -> Reasons:
         """For the `rows` of X, which are the model's inputs. `progress` is told of rows done."""
         header, references = fitted.header, _references(fitted, X)
@@ -55,15 +56,16 @@ class Reasons:
             return (scores if risks is None else risks)[:, event]
 
         references = np.repeat(references, max(1, _STEPS // width), axis=0)
+        cells = as_dense(rows_of(X, rows))
         starts, contributions = output(references), np.zeros((len(rows), width))
         at_once = max(1, _CELLS_AT_ONCE // (len(references) * width**2))
         for first in range(0, len(rows), at_once):
-            chosen = X[rows[first : first + at_once]]
+            chosen = cells[first : first + at_once]
             contributions[first : first + at_once] = _shapley(output, chosen, references, starts)
             progress(len(chosen))
         scale = "score" if fitted.model.predict(header, references).risks is None else "risk"
         base = float(starts.mean())
-        return cls(header, header.classes[event], scale, X[rows], base, contributions)
+        return cls(header, header.classes[event], scale, cells, base, contributions)
 
     def first(self, count: int) -> Reasons:
         return replace(self, X=self.X[:count], contributions=self.contributions[:count])
@@ -94,15 +96,15 @@ def event_of(fitted: Fitted) -> int:
     return len(classes) - 1 if fitted.event is None else classes.index(fitted.event)
 
 
-def _references(fitted: Fitted, X: Floats) -> Floats:
+def _references(fitted: Fitted, X: Matrix) -> Floats:
     if fitted.summary and fitted.summary.references:
         return np.array(fitted.summary.references, dtype=float)
-    if len(X) < _LEAST_ROWS_FOR_REFERENCES:
+    if X.shape[0] < _LEAST_ROWS_FOR_REFERENCES:
         raise InputError(
             "this model keeps no summary of its training data to compare a row with: give at "
             f"least {_LEAST_ROWS_FOR_REFERENCES} rows, or train it again"
         )
-    return reference_rows(X)
+    return reference_rows(fitted.header, X)
 
 
 def _log_odds(risks: Floats) -> Floats:

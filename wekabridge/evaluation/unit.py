@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from wekabridge.data.matrix import rows_of
 from wekabridge.data.table import Table
 from wekabridge.evaluation.design import Task
 from wekabridge.learners.base import Learner
@@ -64,8 +65,8 @@ def fit_fold(table: Table, tested: Table, fold: Fold, learner: Learner) -> Part 
     try:
         with kept_notices() as notices:
             model = learner.train(Sample.of(table).take(fold.train))
-            X = tested.X.take(fold.test, axis=0)
-            prediction = checked_prediction(model, table.header, X, fold.test)
+            X = rows_of(tested.X, fold.test)
+            prediction = checked_prediction(model, tested.header, X, fold.test)
     except Exception as error:  # whatever one scheme does, the others go on
         return Failure.of(error)
     return Part(prediction, tuple(notices))

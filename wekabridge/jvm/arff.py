@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.jvm.runtime import java_class, java_errors
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 _CELLS_PER_CALL = 1 << 19
 
@@ -25,14 +25,19 @@ class StrictReader:
     def sparse(self) -> bool:
         return bool(self._reader.sparse())
 
-    def rows(self, lines: bytes, first_line: int) -> Iterator[Floats]:
-        """Blocks of rows, each row followed by its weight."""
-        width = self._width
-        count = min(_CELLS_PER_CALL // width, lines.count(b"\n")) + 1
+    def rows(self, lines: bytes, first_line: int) -> Iterator[Matrix]:
+        """Blocks of rows, each row followed by its weight. Sparse rows make sparse blocks."""
         with java_errors(self._source):
             self._reader.feed(lines, first_line)
-            while len(block := self._reader.next(count)):
-                yield np.asarray(block).reshape(-1, width)
+            while len(cells := np.asarray(self._reader.next(_CELLS_PER_CALL))):
+                yield self._sparse(cells) if self.sparse else cells.reshape(-1, self._width)
+
+    def _sparse(self, cells: Floats) -> Matrix:
+        from scipy.sparse import csr_array
+
+        columns = np.asarray(self._reader.columns())
+        starts = np.append(0, np.flatnonzero(columns == self._width - 1) + 1)
+        return csr_array((cells, columns, starts), (len(starts) - 1, self._width))
 
     def describe(self) -> tuple[str, list[Any]]:
         """The relation, and each column's name, type, values, date pattern, weight and children."""

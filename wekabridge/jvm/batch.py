@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekabridge.jvm.instances import shared_rows
 from wekabridge.jvm.runtime import java_array, java_class, java_errors
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 Vet = Callable[[bytes], object] | None
 #: Whoever opens a pickle already trusts it.
@@ -100,17 +101,15 @@ def recipe(words: tuple[str, ...]) -> Recipe:
     return Recipe(words)
 
 
-def score(members: Sequence[Member], header: Any, X: Floats) -> Floats:
+def score(members: Sequence[Member], header: Any, X: Matrix) -> Floats:
     """Members by rows by classes. `header` is from `empty_instances`."""
     with java_errors("Weka cannot score the data"):
         flat = java_class("wekabridge.batch.Member").score(
             [member.java for member in members],
-            header,
-            java_array(X.ravel(), np.float64),
-            len(X),
+            shared_rows(header, X, np.full(X.shape[0], -1)),
             parallel.threads(),
         )
-        return np.array(flat).reshape(len(members), len(X), -1)
+        return np.array(flat).reshape(len(members), X.shape[0], -1)
 
 
 def freeze(members: Sequence[Member], allowed: Sequence[str], vet: Vet = None) -> bytes:

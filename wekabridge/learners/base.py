@@ -13,6 +13,7 @@ from wekabridge.learners.memo import fit_once
 from wekabridge.learners.model import Model
 from wekabridge.learners.options import Option, options_of
 from wekabridge.learners.sample import Sample
+from wekabridge.learners.words import train_on_words
 from wekabridge.support import parallel
 from wekabridge.support.quoting import join_words
 
@@ -39,6 +40,8 @@ class Learner:
     def train_many(self, samples: Sequence[Sample]) -> list[Model]:
         """One model for each sample of one table. The batch is fitted on all cores."""
         with parallel.using(self.n_jobs):
+            if samples and samples[0].header.texts:
+                return parallel.pmap(lambda sample: train_on_words(self.train, sample), samples)
             return self._train_many(samples)
 
     def check(self, header: Header | None = None) -> None:
@@ -52,6 +55,11 @@ class Learner:
         """Give a notice of anything in the data that this scheme or a nested one handles badly."""
         for learner in self.parts():
             learner.advise(sample)
+
+    def warm_up(self, sample: Sample) -> None:
+        """Load what training will need, such as Java. `sample` is a tiny one to try it on."""
+        for learner in self.parts():
+            learner.warm_up(sample)
 
     def gives_risks(self) -> bool:
         """Whether its models give calibrated probabilities beside their scores."""

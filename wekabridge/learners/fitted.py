@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.align import inputs_like
+from wekabridge.data.align import header_for, inputs_like
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.follow_up import FollowUp
@@ -19,7 +19,7 @@ from wekabridge.learners.model import Model, Prediction, checked_prediction
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError, notice
 from wekabridge.support.text import counted
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Matrix
 
 _FEW_ROWS = 10
 
@@ -54,21 +54,26 @@ class Fitted:
         layout = tuple(c if c.name in taken else Attribute(c.name, "string") for c in columns)
         return replace(self, layout=None if layout == self.header.attributes else layout)
 
-    def predict(self, data: Dataset) -> Prediction:
-        return self.predict_inputs(inputs_like(self.header, data))
+    def aligned(self, data: Dataset) -> tuple[Fitted, Matrix]:
+        """The model with the data's texts in its header, and the data's cells as its inputs."""
+        return replace(self, header=header_for(self.header, data)), inputs_like(self.header, data)
 
-    def predict_inputs(self, X: Floats, part: Model | None = None) -> Prediction:
+    def predict(self, data: Dataset) -> Prediction:
+        fitted, X = self.aligned(data)
+        return fitted.predict_inputs(X)
+
+    def predict_inputs(self, X: Matrix, part: Model | None = None) -> Prediction:
         """By the model, or one `part` of it. Rows unlike any training row get a notice."""
         notice_empty_rows(X)
         if self.summary:
             self.summary.notice_far_rows(self.header, X)
         return checked_prediction(part or self.model, self.header, X)
 
-    def inputs_of(self, rows: Floats) -> Floats:
+    def inputs_of(self, rows: Matrix) -> Matrix:
         """The model's inputs, from rows of the `given_columns`."""
         if self.layout is None:
             return rows
-        return inputs_like(self.header, Dataset(self.layout, rows, np.ones(len(rows))))
+        return inputs_like(self.header, Dataset(self.layout, rows, np.ones(rows.shape[0])))
 
     def __str__(self) -> str:
         return f"{self.scheme}\n\n{self.model.describe(self.header).strip()}"
@@ -82,7 +87,7 @@ def fit(learner: Learner, table: Table, *, find_leaks: bool = False) -> Fitted:
 
 
 def fit_unchecked(learner: Learner, sample: Sample) -> Fitted:
-    header, model = sample.header, learner.train(sample)
+    header, model = header_for(sample.header, None), learner.train(sample)
     event, summary = header.classes[sample.event], Summary.of(sample.table)
     scheme, follow_up = learner.to_scheme(), sample.table.roles.follow_up
     return Fitted(scheme, header, model, event=event, summary=summary, follow_up=follow_up)
@@ -98,7 +103,10 @@ def training_sample(table: Table, *, find_leaks: bool = True) -> Sample:
     for message in table.roles.notices:
         notice(message)
     if not header.attributes:
-        raise InputError("the data has no numeric, nominal or date column to learn from")
+        raise InputError(
+            "the data has no numeric, nominal or date column to learn from; to learn from the "
+            "words of a column, use --type NAME=text"
+        )
     if (events := int(sample.class_counts[sample.event])) < _FEW_ROWS:
         notice(
             f"class {header.classes[sample.event]!r} has only {counted(events, 'row')}: "

@@ -11,11 +11,12 @@ import numpy as np
 from wekabridge.data.align import inputs_like
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import each_column, in_dense_blocks
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Model, Wrapping
 from wekabridge.support.errors import InputError
 from wekabridge.support.text import listed
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 
 @dataclass(eq=False, repr=False)
@@ -26,9 +27,9 @@ class FrozenOurs(Wrapping):
     columns: list[list[Any]]
     codes: Ints
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        own, out = self._header(), np.zeros((len(X), header.n_classes))
-        rows = Dataset(header.attributes, X, np.ones(len(X)))
+    def _scores(self, header: Header, X: Matrix) -> Floats:
+        own, out = self._header(), np.zeros((X.shape[0], header.n_classes))
+        rows = Dataset(header.attributes, X, np.ones(X.shape[0]))
         scores, risks = self.model.predict(own, inputs_like(own, rows))
         out[:, self.codes] = scores if risks is None else risks
         return out
@@ -47,10 +48,15 @@ class FrozenScikit(Model):
     estimator: Any
     codes: Ints
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        out, names = np.zeros((len(X), header.n_classes)), _names(self.estimator)
-        rows = X if names is None else _frame(header, X)[names]
-        out[:, self.codes] = self.estimator.predict_proba(rows)
+    def _scores(self, header: Header, X: Matrix) -> Floats:
+        out, names = np.zeros((X.shape[0], header.n_classes)), _names(self.estimator)
+
+        def predict(rows: Matrix) -> Floats:
+            given = rows if names is None else _frame(header, rows)[names]
+            return np.asarray(self.estimator.predict_proba(given))
+
+        # A support vector machine that was fitted on dense rows takes no others.
+        out[:, self.codes] = in_dense_blocks(predict, X)
         return out
 
     def describe(self, header: Header) -> str:
@@ -85,7 +91,7 @@ def _names(estimator: Any) -> list[str] | None:
     return list(estimator.feature_names_in_) if hasattr(estimator, "feature_names_in_") else None
 
 
-def _frame(header: Header, X: Floats) -> Any:
+def _frame(header: Header, X: Matrix) -> Any:
     import pandas as pd
 
     from wekabridge.data.columns.cells import as_arrow
@@ -95,4 +101,6 @@ def _frame(header: Header, X: Floats) -> Any:
             return values
         return as_arrow(column, values).to_pandas(date_as_object=False)
 
-    return pd.DataFrame({a.name: cells(a, x) for a, x in zip(header.attributes, X.T, strict=True)})
+    return pd.DataFrame(
+        {a.name: cells(a, x) for a, x in zip(header.attributes, each_column(X), strict=True)}
+    )

@@ -10,12 +10,13 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from wekabridge.data.matrix import as_dense
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import total
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 #: Rows scored at a time, which bounds the members x rows x classes array of an ensemble.
 _CHUNK = 1 << 12
@@ -34,14 +35,17 @@ class Model:
     #: The training rows, as indices into the user's data. They are not stored.
     rows: Ints | None = field(default=None, init=False)
 
-    def scores(self, header: Header, X: Floats) -> Floats:
-        """One row for each row of X, and one column for each declared class."""
-        if len(X) <= _CHUNK:
-            return self._scores(header, X) if len(X) else np.empty((0, header.n_classes))
-        starts = range(0, len(X), _CHUNK)
+    def scores(self, header: Header, X: Matrix) -> Floats:
+        """One row for each row of X, and one column for each declared class.
+
+        X may be dense or sparse, whichever the training rows were.
+        """
+        if X.shape[0] <= _CHUNK:
+            return self._scores(header, X) if X.shape[0] else np.empty((0, header.n_classes))
+        starts = range(0, X.shape[0], _CHUNK)
         return np.concatenate(pmap(lambda i: self._scores(header, X[i : i + _CHUNK]), starts))
 
-    def predict(self, header: Header, X: Floats) -> Prediction:
+    def predict(self, header: Header, X: Matrix) -> Prediction:
         return Prediction(self.scores(header, X))
 
     def describe(self, header: Header) -> str:
@@ -56,11 +60,11 @@ class Model:
         """The members or experts."""
         return ()
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         raise NotImplementedError
 
     @classmethod
-    def _scores_of(cls, models: Sequence[Self], header: Header, X: Floats) -> Floats:
+    def _scores_of(cls, models: Sequence[Self], header: Header, X: Matrix) -> Floats:
         return np.stack(pmap(lambda model: model.scores(header, X), models))
 
 
@@ -76,8 +80,8 @@ class Constant(Model):
         weights = sample.class_weights
         return cls(normalised(weights if weights.any() else np.ones(len(weights))))
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        return np.tile(self.shares, (len(X), 1))
+    def _scores(self, header: Header, X: Matrix) -> Floats:
+        return np.tile(self.shares, (X.shape[0], 1))
 
     def describe(self, header: Header) -> str:
         return f"Always {header.classes[self.shares.argmax()]}: there was nothing to tell apart."
@@ -93,12 +97,12 @@ class Wrapping(Model):
     def parts(self) -> Sequence[Model]:
         return [self.model]
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self.model.scores(header, X)
 
 
 def checked_prediction(
-    model: Model, header: Header, X: Floats, rows: Ints | None = None
+    model: Model, header: Header, X: Matrix, rows: Ints | None = None
 ) -> Prediction:
     """The model's prediction, or a refusal that names the cell which left a row without one.
 
@@ -106,17 +110,18 @@ def checked_prediction(
     """
     prediction = model.predict(header, X)
     if len(failed := np.flatnonzero(~np.isfinite(prediction.scores).all(axis=1))):
-        column = int(np.nan_to_num(np.abs(X[failed[0]]), posinf=np.inf).argmax())
+        (cells,) = as_dense(X[failed[:1]])
+        column = int(np.nan_to_num(np.abs(cells), posinf=np.inf).argmax())
         row = failed[0] if rows is None else rows[failed[0]]
         raise InputError(
             f"the model gives no score to row {row + 1}, in which {header.names[column]!r} is "
-            f"{X[failed[0], column]:g}: correct or empty any infinite or extreme cell, here and in "
+            f"{cells[column]:g}: correct or empty any infinite or extreme cell, here and in "
             "the training data"
         )
     return prediction
 
 
-def scores_of(models: Sequence[Model], header: Header, X: Floats) -> Floats:
+def scores_of(models: Sequence[Model], header: Header, X: Matrix) -> Floats:
     """Models by rows by classes. Models of one kind are scored in one batch."""
     kinds = {type(model) for model in models}
     kind = kinds.pop() if len(kinds) == 1 else Model

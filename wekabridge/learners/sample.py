@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from wekabridge.data.matrix import rows_of
 from wekabridge.data.roles import Roles
 from wekabridge.data.table import Header, Table, usable
 from wekabridge.support.randomness import JavaRandom, Urn, total
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +42,8 @@ class Sample:
         return self.table.header
 
     @property
-    def X(self) -> Floats:
-        return self.table.X.take(self.rows, axis=0)
+    def X(self) -> Matrix:
+        return rows_of(self.table.X, self.rows)
 
     @property
     def y(self) -> Ints:
@@ -97,7 +98,7 @@ class Sample:
                     break
         return replace(roles, groups=groups)
 
-    def with_inputs(self, header: Header, X: Floats, weights: Floats) -> Sample:
+    def with_inputs(self, header: Header, X: Matrix, weights: Floats) -> Sample:
         """The same rows and roles as a table of their own, which has other inputs."""
         table = Table(header, X, self.y, weights, self.roles, self.origin)
         return replace(Sample.of(table), seed=self.seed)

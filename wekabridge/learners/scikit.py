@@ -12,16 +12,20 @@ from typing import Any, Self
 
 import numpy as np
 
+from wekabridge.data import limits
+from wekabridge.data.matrix import filled, is_sparse
 from wekabridge.data.table import Header
 from wekabridge.learners.base import BaseLearner
-from wekabridge.learners.encoding import filled, medians, one_hot
+from wekabridge.learners.encoding import medians, one_hot, one_hot_suits_sparse
 from wekabridge.learners.frozen import frozen_model
 from wekabridge.learners.model import Constant, Model, softmax
 from wekabridge.learners.options import Kind, Text, option
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError, suggestion
 from wekabridge.support.parallel import pmap
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
+
+_CELLS_AT_ONCE = 1 << 22
 
 
 class NameOrObject(Kind):
@@ -43,27 +47,27 @@ class ScikitModel(Model):
     fill: Floats | None
     graded: bool = False
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self._scores_of([self], header, X)[0]
 
     @classmethod
-    def _scores_of(cls, models: Sequence[Self], header: Header, X: Floats) -> Floats:
-        encoded = one_hot(header, X)
-        out = np.zeros((len(models), len(X), header.n_classes))
+    def _scores_of(cls, models: Sequence[Self], header: Header, X: Matrix) -> Floats:
+        """A few rows are encoded at a time, since the zeros of every label are written out."""
+        step = _CELLS_AT_ONCE // int(np.maximum(header.label_counts, 1).sum()) + 1
+        blocks = (X[start : start + step] for start in range(0, X.shape[0], step))
+        encoded = (one_hot(header.label_counts, block, sparse=False) for block in blocks)
+        return np.concatenate([_all_scores(models, header, each) for each in encoded], axis=1)
 
-        def score(position: int) -> None:
-            estimator = models[position].estimator
-            inputs, extra = _as_input(estimator, filled(encoded, models[position].fill))
-            with _refusals(estimator):
-                if hasattr(estimator, "predict_proba"):
-                    out[position][:, estimator.classes_] = estimator.predict_proba(inputs, **extra)
-                elif models[position].graded:
-                    margins = estimator.decision_function(inputs)
-                    out[position][:, estimator.classes_] = _from_margins(margins)
-                else:
-                    out[position][np.arange(len(X)), estimator.predict(inputs)] = 1
-
-        pmap(score, range(len(models)))
+    def encoded_scores(self, header: Header, encoded: Matrix) -> Floats:
+        estimator, out = self.estimator, np.zeros((encoded.shape[0], header.n_classes))
+        inputs, extra = _as_input(estimator, encoded, self.fill)
+        with _refusals(estimator):
+            if hasattr(estimator, "predict_proba"):
+                out[:, estimator.classes_] = estimator.predict_proba(inputs, **extra)
+            elif self.graded:
+                out[:, estimator.classes_] = _from_margins(estimator.decision_function(inputs))
+            else:
+                out[np.arange(len(out)), estimator.predict(inputs)] = 1
         return out
 
     def describe(self, header: Header) -> str:
@@ -71,11 +75,29 @@ class ScikitModel(Model):
 
 
 @dataclass(eq=False, repr=False)
+class SparseScikitModel(ScikitModel):
+    """It was fitted on a CSR array. `first_label` is as in `one_hot`."""
+
+    kind = "sparse-scikit-learn"
+    first_label: bool = True
+
+    @classmethod
+    def _scores_of(cls, models: Sequence[Self], header: Header, X: Matrix) -> Floats:
+        (first_label,) = {model.first_label for model in models}
+        encoded = one_hot(header.label_counts, X, sparse=True, first_label=first_label)
+        return _all_scores(models, header, encoded)
+
+
+def _all_scores(models: Sequence[ScikitModel], header: Header, encoded: Matrix) -> Floats:
+    return np.stack(pmap(lambda model: model.encoded_scores(header, encoded), models))
+
+
+@dataclass(eq=False, repr=False)
 class ScikitLearner(BaseLearner):
     """A scikit-learn classifier.
 
     Nominal columns are one-hot, and missing values take the training median unless the classifier
-    handles them.
+    handles them. Sparse data, and labels by the hundred, reach it as a CSR array if it takes one.
     """
 
     name = "ScikitLearner"
@@ -144,7 +166,7 @@ class _Fitter:
             for name, weights in template.get_params().items()
             if name.endswith("class_weight") and isinstance(weights, dict)
         }
-        self._takes_missing = get_tags(template).input_tags.allow_nan
+        self._takes = get_tags(template).input_tags
         self._checked = False
 
     def fit(self, sample: Sample) -> Model:
@@ -156,9 +178,10 @@ class _Fitter:
         estimator = self._seeded(sample)
         for name, by_label in self._class_weights.items():
             estimator.set_params(**{name: _by_code(by_label, sample)})
-        X = one_hot(sample.header, sample.X)
-        fill = None if self._takes_missing else medians(X)
-        X, extra = _as_input(estimator, filled(X, fill))
+        X = self._encoded(sample)
+        # Those that take missing values take them only in dense rows.
+        fill = None if self._takes.allow_nan and not is_sparse(X) else medians(X)
+        X, extra = _as_input(estimator, X, fill)
         if sample.weights is not None:
             extra["sample_weight"] = sample.weights
         with _refusals(estimator), config_context(skip_parameter_validation=self._checked):
@@ -166,7 +189,19 @@ class _Fitter:
         self._checked = True
         # A one-against-one decision function has a column for each pair of classes.
         by_class = getattr(estimator, "decision_function_shape", "ovr") == "ovr"
-        return ScikitModel(estimator, fill, by_class and hasattr(estimator, "decision_function"))
+        graded = by_class and hasattr(estimator, "decision_function")
+        if is_sparse(X):
+            return SparseScikitModel(estimator, fill, graded, not is_sparse(sample.table.X))
+        return ScikitModel(estimator, fill, graded)
+
+    def _encoded(self, sample: Sample) -> Matrix:
+        counts, whole = sample.header.label_counts, sample.table.X
+        if is_sparse(whole) or one_hot_suits_sparse(counts, whole):
+            if self._takes.sparse:
+                return one_hot(counts, sample.X, sparse=True, first_label=not is_sparse(whole))
+            width = int(np.maximum(counts, 1).sum())
+            limits.check_dense(type(self._template).__name__, len(sample), width)
+        return one_hot(counts, sample.X, sparse=False)
 
     def _seeded(self, sample: Sample) -> Any:
         estimator, seed = deepcopy(self._template), sample.seed % 2**32
@@ -204,9 +239,10 @@ def _is_tree(estimator: Any) -> bool:
     return type(estimator).__module__.startswith("sklearn.tree.")
 
 
-def _as_input(estimator: Any, X: Floats) -> tuple[Any, dict[str, Any]]:
+def _as_input(estimator: Any, X: Matrix, fill: Floats | None) -> tuple[Any, dict[str, Any]]:
     """X and keywords for a call. A tree can skip its checks when given finite float32."""
-    if _is_tree(estimator) and (np.abs(X) < np.finfo(np.float32).max).all():
+    X = X if fill is None else filled(X, fill)
+    if _is_tree(estimator) and not is_sparse(X) and (np.abs(X) < np.finfo(np.float32).max).all():
         return X.astype(np.float32), {"check_input": False}
     return X, {}
 

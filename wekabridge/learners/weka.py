@@ -18,7 +18,7 @@ from wekabridge.learners.options import Number, Switch, Text, option
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError, notice
 from wekabridge.support.quoting import split_words
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 #: SMO's time grows with the square of the rows, or faster. From here one fit takes minutes.
 SLOW_SMO_ROWS = 30_000
@@ -29,11 +29,11 @@ class WekaModel(Model):
     kind = "weka"
     member: batch.Member
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self._scores_of([self], header, X)[0]
 
     @classmethod
-    def _scores_of(cls, models: Sequence[Self], header: Header, X: Floats) -> Floats:
+    def _scores_of(cls, models: Sequence[Self], header: Header, X: Matrix) -> Floats:
         return batch.score([model.member for model in models], java_header(header), X)
 
     def describe(self, header: Header) -> str:
@@ -53,6 +53,9 @@ class WekaLearner(BaseLearner):
     def advise(self, sample: Sample) -> None:
         if any(word.rpartition(".")[2].strip('"') == "J48" for word in self.to_scheme().split()):
             notice_fine_columns("J48", sample)
+
+    def warm_up(self, sample: Sample) -> None:
+        self._recipe()
 
     def _recipe(self) -> batch.Recipe:
         return batch.recipe(tuple(self.words()))

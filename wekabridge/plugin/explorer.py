@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import columns_of
 from wekabridge.data.sources import write_data
 from wekabridge.jvm.runtime import java_command
 from wekabridge.learners.base import PACKAGE
@@ -46,7 +47,7 @@ def _class_last(data: Dataset) -> Dataset:
     kept = [j for j, column in enumerate(data.columns) if column.name not in unwanted]
     order = sorted(kept, key=lambda j: j == data.class_index)
     columns = tuple(data.columns[j] for j in order)
-    return replace(data, columns=columns, matrix=data.matrix[:, order], class_index=-1)
+    return replace(data, columns=columns, matrix=columns_of(data.matrix, order), class_index=-1)
 
 
 def _run(command: list[str], home: Path, like_weka: bool) -> None:

@@ -6,7 +6,7 @@ import threading
 from queue import SimpleQueue
 
 #: The same as in Worker.java. The digit goes up whenever a message changes.
-GREETING = b"wekabridge-pipe 1"
+GREETING = b"wekabridge-pipe 2"
 
 
 class Pipe:

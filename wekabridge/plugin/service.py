@@ -10,6 +10,7 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import as_sparse, column_of, compact
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import checked_prediction
 from wekabridge.plugin.drawing import drawing
@@ -17,12 +18,13 @@ from wekabridge.plugin.training import fit_for_weka, prepare
 from wekabridge.storage.archive import from_bytes, to_bytes
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError, Notice, SetupError
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Matrix
 
 #: Waking another thread takes longer than scoring this many.
 _ROWS_FOR_ONE_THREAD = 16
 _FIRST_CAPACITY = 4
 _MOST_STORED_BYTES = 1 << 28
+_SPARSE_CELL = np.dtype([("row", "<i4"), ("place", "<i4"), ("value", "<f8")])
 
 Parts = Iterator[bytes]
 
@@ -99,8 +101,9 @@ class Service:
             fitted = from_bytes(archive, trusted=True)
             self._held.capacity += 1
             self._held.put(key, fitted, len(archive))
-        X = fitted.inputs_of(np.ascontiguousarray(_rows(parts, len(fitted.given_columns))[:, :-2]))
-        with parallel.using(1 if len(X) <= _ROWS_FOR_ONE_THREAD else None):
+        width = len(fitted.given_columns)
+        X = fitted.inputs_of(_rows(parts, width)[:, :width])
+        with parallel.using(1 if X.shape[0] <= _ROWS_FOR_ONE_THREAD else None):
             scores, risks = checked_prediction(fitted.model, fitted.header, X)
         distribution = risks if fitted.risks_in_weka and risks is not None else scores
         return [b"scores", distribution.astype("<f8").tobytes()]
@@ -109,7 +112,7 @@ class Service:
 def _data(parts: Parts) -> Dataset:
     columns = tuple(_attribute(parts) for _ in range(int(next(parts))))
     rows = _rows(parts, len(columns) - 1)
-    return Dataset(columns, rows[:, :-1], rows[:, -1].copy())
+    return Dataset(columns, rows[:, :-1], column_of(rows, len(columns)).copy())
 
 
 def _attribute(parts: Parts) -> Attribute:
@@ -119,9 +122,14 @@ def _attribute(parts: Parts) -> Attribute:
     return Attribute(name, kind, labels, pattern, float(weight))
 
 
-def _rows(parts: Parts, width: int) -> Floats:
+def _rows(parts: Parts, width: int) -> Matrix:
     """Each row is `width` cells, its class and its weight."""
-    return np.frombuffer(b"".join(parts), "<f8").reshape(-1, width + 2)
+    if next(parts) == b"dense":
+        return np.frombuffer(b"".join(parts), "<f8").reshape(-1, width + 2)
+    from scipy.sparse import coo_array
+
+    shape, cells = (int(next(parts)), width + 2), np.frombuffer(b"".join(parts), _SPARSE_CELL)
+    return compact(as_sparse(coo_array((cells["value"], (cells["row"], cells["place"])), shape)))
 
 
 def _encoded(text: str) -> bytes:

@@ -8,10 +8,8 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
-from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.fitted import Fitted, fit_unchecked, training_sample
 from wekabridge.learners.sample import Sample
-from wekabridge.learners.weka import WekaLearner
 from wekabridge.schemes.calibrated import Calibrated
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support.errors import InputError, notice
@@ -42,13 +40,6 @@ def fit_for_weka(scheme: str, data: Dataset) -> Fitted:
 
 
 def prepare(scheme: str) -> None:
-    """Starts Java if the scheme has a learner of Weka's, and loads C45 if it has that."""
+    """Load what the scheme will need, before its rows have come."""
     columns = Attribute("input"), Attribute("class", "nominal", ("a", "b"))
-    sample = Sample.of(Table.of(Dataset(columns, np.eye(2), np.ones(2))))
-    learners = [parse_scheme(scheme)]
-    for learner in learners:
-        learners += learner.parts()
-        if isinstance(learner, WekaLearner):
-            learner.check(sample.header)
-        elif isinstance(learner, C45):
-            learner.train(sample).scores(sample.header, sample.X)
+    parse_scheme(scheme).warm_up(Sample.of(Table.of(Dataset(columns, np.eye(2), np.ones(2)))))

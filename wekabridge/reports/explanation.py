@@ -59,7 +59,7 @@ def _effect(reasons: Reasons, column: int) -> Figure:
         axes.axhline(parts[~known].mean(), color=COLOURS[1], linestyle="--", label="When missing")
         axes.legend()
     values, codes, counts = np.unique(cells[known], return_inverse=True, return_counts=True)
-    if attribute.nominal or len(values) <= 2:
+    if attribute.values or len(values) <= 2:
         common = np.sort(np.argsort(-counts, kind="stable")[:_LABELS])
         axes.bar(range(len(common)), (np.bincount(codes, parts[known]) / counts)[common])
         labels = [attribute.shown(value)[:16] for value in values[common]]

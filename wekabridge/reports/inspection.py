@@ -9,6 +9,7 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.follow_up import FollowUp
 from wekabridge.data.groups import find_copies
 from wekabridge.data.leaks import notice_leaks
+from wekabridge.data.matrix import count_cells, extremes, filled
 from wekabridge.data.table import Table
 from wekabridge.learners.fitted import Fitted
 from wekabridge.support.errors import notice
@@ -20,12 +21,16 @@ Facts = dict[str, Any]
 def of_data(data: Dataset) -> Facts:
     """Notices are given of what is inferred, and of suspected leaks."""
     learned = dict(zip((a.name for a in data.attributes), data.attributes, strict=True))
-    columns = []
-    for column, cells in zip(data.columns, data.matrix.T, strict=True):
-        finite, own = cells[np.isfinite(cells)], learned.get(column.name, column)
-        extremes = (finite.min(), finite.max()) if len(finite) else (None, None)
-        missing = float(np.isnan(cells).mean()) if len(cells) else 0.0
-        columns.append(_column(own, *extremes) | {"role": data.role(column), "missing": missing})
+    finite = filled(data.matrix, np.full(len(data.columns), np.nan), np.isinf)
+    low, high = (
+        [b if np.isfinite(b) else None for b in side.tolist()] for side in extremes(finite)
+    )
+    missing = (count_cells(data.matrix, np.isnan, axis=0) / max(1, len(data))).tolist()
+    columns = [
+        _column(learned.get(column.name, column), low[j], high[j])
+        | {"role": data.role(column), "missing": missing[j]}
+        for j, column in enumerate(data.columns)
+    ]
     found = {"data": data.relation, "rows": len(data), "class": data.target.name}
     return found | {"event": data.event, "columns": columns} | _of_rows(data)
 
@@ -99,7 +104,7 @@ def _column(column: Attribute, low: float | None, high: float | None) -> Facts:
     found: Facts = {"name": column.name, "type": column.type}
     if column.nominal:
         return found | {"labels": list(column.values)}
-    if not column.learnable:
+    if not column.declares_values:
         return found | {"different": len(column.values)}
     plain = column.shown if column.type == "date" else float
     found["range"] = None if low is None or high is None else [plain(low), plain(high)]
@@ -110,7 +115,7 @@ def _values(column: Facts) -> str:
     if "labels" in column:
         return listed(column["labels"], 4)
     if "different" in column:
-        return f"{column['different']:,} different"
+        return f"{column['different']:,} different" * bool(column["different"])
     ends = (
         end if isinstance(end, str) else Attribute("").shown(end) for end in column["range"] or ()
     )

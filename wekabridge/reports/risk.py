@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wekabridge.data.matrix import count_cells
 from wekabridge.evaluation.curves import CURVES, curve_figure
 from wekabridge.evaluation.forecast import Forecast
 from wekabridge.evaluation.intervals import share_interval
@@ -87,13 +88,15 @@ def _cohort(result: Result) -> list[list[str]]:
     counts = {"Rows": len(table), "Rows measured": rows, "Events among them": events}
     if (groups := table.roles.groups) is not None:
         counts[f"Groups, by {table.roles.group or 'copies'}"] = len(np.unique(groups))
-    counts["Rows with a missing input"] = int(np.isnan(table.X).any(axis=1).sum())
+    counts["Rows with a missing input"] = int(
+        np.count_nonzero(count_cells(table.X, np.isnan, axis=1))
+    )
     counts["Inputs"] = len(result.inputs)
     return [[name, f"{count:,}"] for name, count in counts.items()]
 
 
 def _gaps(result: Result) -> list[list[str]]:
-    counts, rows = np.isnan(result.table.X).sum(axis=0), len(result.table)
+    counts, rows = count_cells(result.table.X, np.isnan, axis=0), len(result.table)
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     return [[result.inputs[j], f"{counts[j]:,}", f"{counts[j] / rows:.1%}"] for j in order]
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekabridge.data.align import inputs_like
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import side_by_side
 from wekabridge.evaluation.reasons import Reasons, event_of
 from wekabridge.learners.fitted import Fitted
 from wekabridge.support.errors import InputError, notice
@@ -27,7 +27,7 @@ def scored(fitted: Fitted, data: Dataset, prefix: str, reasons: int, bar: Bar) -
     count = min(reasons, len(fitted.header.attributes))
     reason = [Attribute(f"{prefix}reason_{j + 1}", "string") for j in range(count)]
     _check_free(data, decision + score + risk + reason)
-    X = inputs_like(fitted.header, data)
+    fitted, X = fitted.aligned(data)
     scores, risks = fitted.predict_inputs(X)
     # Weka's way of leaving a row unclassified is to score every class 0.
     predicted = np.where(scores.sum(axis=1) > 0, scores.argmax(axis=1), np.nan)
@@ -53,7 +53,7 @@ def scored(fitted: Fitted, data: Dataset, prefix: str, reasons: int, bar: Bar) -
     return replace(
         data,
         columns=(*data.columns, *decision, *score, *risk, *reason),
-        matrix=np.column_stack([data.matrix, predicted, scores, risks, why]),
+        matrix=side_by_side([data.matrix, predicted, scores, risks, why]),
     )
 
 

@@ -6,22 +6,72 @@ from wekabridge.support.compiled import compiled, inlined
 from wekabridge.support.types import Floats, Ints, Mask
 
 _ROUNDING = 1e-9
+_POINTS_AT_ONCE = 512
+
+
+@inlined
+def _term(cell: float, centre: float, nominal: bool) -> float:
+    squared = (cell - centre) * (cell - centre)
+    return 1.0 if nominal and squared > 0 else squared
 
 
 @inlined
 def _squared_distance(point: Floats, centre: Floats, nominal: Mask) -> float:
     result = 0.0
     for j in range(len(point)):
-        squared = (point[j] - centre[j]) * (point[j] - centre[j])
-        result += 1.0 if nominal[j] and squared > 0 else squared
+        result += _term(point[j], centre[j], nominal[j])
     return result
 
 
 @compiled
-def fill_distances(points: Floats, centres: Floats, nominal: Mask, out: Floats) -> None:
-    for row in range(len(points)):
+def fill_distances(columns: Floats, centres: Floats, nominal: Mask, out: Floats) -> None:
+    """`columns` is columns by points, so that the processor takes several points at once."""
+    for start in range(0, columns.shape[1], _POINTS_AT_ONCE):
         for c in range(len(centres)):
-            out[c, row] = _squared_distance(points[row], centres[c], nominal)
+            sums = out[c, start : start + _POINTS_AT_ONCE]
+            sums[:] = 0.0
+            for j in range(len(columns)):
+                cells, centre, is_label = columns[j, start:], centres[c, j], nominal[j]
+                for row in range(len(sums)):
+                    sums[row] += _term(cells[row], centre, is_label)
+
+
+@compiled
+def fill_sparse_distances(
+    starts: Ints,
+    places: Ints,
+    cells: Floats,
+    zero: Floats,
+    centres: Floats,
+    nominal: Mask,
+    out: Floats,
+) -> None:
+    """The points are a CSR array's, and each is the point `zero` but for its stored cells."""
+    for c, centre in enumerate(centres):
+        from_zero = _squared_distance(zero, centre, nominal)
+        for row in range(len(starts) - 1):
+            distance = from_zero
+            for k in range(starts[row], starts[row + 1]):
+                j = places[k]
+                own = _term(cells[k], centre[j], nominal[j])
+                distance += own - _term(zero[j], centre[j], nominal[j])
+            out[c, row] = max(distance, 0.0)
+
+
+@compiled
+def fill_least(distances: Floats, least: Ints) -> None:
+    """For each row, the places of its least distances, in rising order. A tie goes to the first."""
+    last = least.shape[1] - 1
+    for row, own in enumerate(distances):
+        places, worst = least[row], np.inf
+        for place, distance in enumerate(own):
+            if place <= last or distance < worst:
+                at = min(place, last)
+                while at and distance < own[places[at - 1]]:
+                    places[at] = places[at - 1]
+                    at -= 1
+                places[at] = place
+                worst = own[places[min(place, last)]]
 
 
 @compiled

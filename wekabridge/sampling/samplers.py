@@ -7,24 +7,24 @@ from dataclasses import replace
 
 import numpy as np
 
+from wekabridge.data.matrix import as_sparse, each_column, is_sparse, rows_of, stacked, with_columns
 from wekabridge.data.table import Table
 from wekabridge.learners.base import Learner
-from wekabridge.learners.encoding import one_hot
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.bags import scaled_count
 from wekabridge.sampling.held_out import inner_folds, out_of_fold
 from wekabridge.sampling.kmeans import k_means
+from wekabridge.sampling.neighbours import nearest, nearest_others
 from wekabridge.sampling.space import Space
 from wekabridge.support.errors import notice
 from wekabridge.support.randomness import JavaRandom, Urn
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 SMOTE_NEIGHBOURS = 5
 #: The report found six groups among the events that were always missed.
 BARYCENTRES = 6
 _JUDGING_ROUNDS = 3
 _JUDGING_FOLDS = 3
-_PAIRS_AT_ONCE = 1 << 20
 
 
 def under(sample: Sample, ratio: float) -> Sample:
@@ -56,28 +56,34 @@ def smote(sample: Sample, ratio: float) -> Sample:
     shortfalls = _shortfalls(sample, ratio)
     if not shortfalls:
         return sample
-    new = [_between(space, X[y == c], extra, sample.seed) for c, extra in shortfalls.items()]
-    labels = np.repeat(list(shortfalls), list(shortfalls.values()))
-    return _extended(sample, space, np.concatenate(new), labels)
+    new, parents = [], []
+    for c, extra in shortfalls.items():
+        rows = np.flatnonzero(y == c)
+        cells, nearer = _between(space, space.complete(rows_of(X, rows)), extra, sample.seed)
+        new.append(cells)
+        parents.append(rows[nearer])
+    return _extended(sample, stacked(new), np.concatenate(parents))
 
 
 def one_sided(sample: Sample) -> Sample:
     """Kubat and Matwin: drop common rows that are redundant, noisy or on the border."""
-    from imblearn.under_sampling import OneSidedSelection
-
     counts, (event, *others) = sample.class_counts, sample.event_first
     commoner = [c for c in others if counts[c] > counts[event]]
     if not commoner:
         notice("no class has more rows than the event, so one-sided selection drops none")
         return sample
-    # imbalanced-learn takes the smallest class that it is given for the event.
-    judged = np.isin(sample.y, [event, *commoner])
-    X = sample.X
-    points = one_hot(sample.header, Space.of(sample.header, X, sample.w).scale(X[judged]))
-    selection = OneSidedSelection(sampling_strategy=commoner, random_state=sample.seed % 2**32)
-    selection.fit_resample(points, sample.y[judged])
-    kept = ~np.isin(sample.y, commoner)
-    kept[np.flatnonzero(judged)[selection.sample_indices_]] = True
+    X, y, random = sample.X, sample.y, np.random.RandomState(sample.seed % 2**32)
+    space, kept = Space.of(sample.header, X, sample.w), ~np.isin(y, commoner)
+    for c in sorted(commoner):
+        # Hart's condensing: with one row of its class known, keep those still taken for events.
+        rows = np.flatnonzero(y == c)
+        known = np.append(np.flatnonzero(y == event), rows[random.randint(len(rows))])
+        likest = known[nearest(space, rows_of(X, rows), rows_of(X, known))[:, 0]]
+        kept[[known[-1], *rows[y[likest] != c]]] = True
+    judged = np.flatnonzero(kept & np.isin(y, [event, *commoner]))
+    kept[judged[_in_tomek_links(space, rows_of(X, judged), y[judged]) & (y[judged] != event)]] = (
+        False
+    )
     return sample.take(kept)
 
 
@@ -93,7 +99,8 @@ def barycentres(sample: Sample, judge: Learner) -> Sample:
     X = sample.X
     space = Space.of(sample.header, X, sample.w)
     centres = k_means(sample.header, space, X[missed], sample.w[missed], BARYCENTRES, sample.seed)
-    return _extended(sample, space, centres, np.full(len(centres), sample.event))
+    events = np.flatnonzero(sample.y == sample.event)
+    return _extended(sample, centres, events[nearest(space, centres, rows_of(X, events))[:, 0]])
 
 
 def _shortfalls(sample: Sample, ratio: float) -> dict[int, int]:
@@ -106,58 +113,64 @@ def _shortfalls(sample: Sample, ratio: float) -> dict[int, int]:
     return {c: wanted - int(counts[c]) for c in raised if counts[c] < wanted}
 
 
-def _between(space: Space, X: Floats, count: int, seed: int) -> Floats:
-    """SMOTE's new rows for one class. Neighbours are found on the common scale."""
-    from imblearn.over_sampling import SMOTE, SMOTENC
+def _in_tomek_links(space: Space, X: Matrix, y: Ints) -> Mask:
+    """The rows of different classes that are each other's nearest."""
+    rarer = np.flatnonzero(y != np.bincount(y).argmax())
+    partners = nearest_others(space, X, rarer)[:, 0]
+    mutual = (nearest_others(space, X, partners)[:, 0] == rarer) & (y[partners] != y[rarer])
+    return np.isin(np.arange(len(y)), [rarer[mutual], partners[mutual]])
 
-    if len(X) <= SMOTE_NEIGHBOURS:
+
+def _between(space: Space, X: Matrix, count: int, seed: int) -> tuple[Matrix, Ints]:
+    """SMOTE's new rows from a class's complete ones, and which of those each is nearer to."""
+    size, random = X.shape[0], np.random.RandomState(seed % 2**32)
+    if size <= SMOTE_NEIGHBOURS:
         notice(f"a class has too few rows for SMOTE's {SMOTE_NEIGHBOURS} neighbours: using fewer")
-    if len(X) == 1:
-        return np.repeat(space.complete(X), count, axis=0)
-    settings = {
-        "sampling_strategy": {0: len(X) + count},
-        "k_neighbors": min(SMOTE_NEIGHBOURS, len(X) - 1),
-        "random_state": seed % 2**32,
-    }
-    points = space.scale(X)
-    if len(space.nominal) == points.shape[1]:
-        # SMOTENC takes a mismatch's size from the numeric columns, so there must be one.
-        points = np.column_stack([points, np.linspace(0, 1, len(X))])
-    sampler = (
-        SMOTENC(space.nominal.tolist(), **settings) if len(space.nominal) else SMOTE(**settings)
+    if size == 1:
+        return rows_of(X, np.zeros(count, np.intp)), np.zeros(count, np.intp)
+    reach = min(SMOTE_NEIGHBOURS, size - 1)
+    neighbours = nearest_others(_with_light_mismatches(space, X), X, np.arange(size), reach)
+    rows, choices = np.divmod(random.randint(neighbours.size, size=count), reach)
+    others, steps = neighbours[rows, choices], random.uniform(size=count)
+    start = rows_of(X, rows)
+    new = start + (rows_of(X, others) - start) * steps[:, None]
+    labels = (_commonest(codes[neighbours])[rows] for codes in each_column(X, space.nominal))
+    new = with_columns(
+        as_sparse(new) if is_sparse(X) else new, zip(space.nominal, labels, strict=False)
     )
-    # imbalanced-learn wants a second class. It is never a neighbour.
-    rows, _ = sampler.fit_resample(np.vstack([points, points[:1]]), np.arange(len(X) + 1) // len(X))
-    return space.unscale(rows[-count:, : X.shape[1]].astype(np.float64))
+    return new, np.where(steps < 0.5, rows, others)
 
 
-def _extended(sample: Sample, space: Space, X: Floats, y: Ints) -> Sample:
+def _with_light_mismatches(space: Space, X: Matrix) -> Space:
+    """In SMOTE-NC, a mismatch of labels counts as the median deviation of the numeric columns."""
+    numeric = np.flatnonzero(~space.is_nominal & (space.width > 0))
+    if not len(space.nominal) or not len(numeric):
+        return space
+    deviations = [cells.std() for cells in each_column(X, numeric)] / space.width[numeric]
+    usual = np.median(deviations[deviations > 0]) if deviations.any() else 1
+    return replace(space, width=np.where(space.is_nominal, 1, space.width * usual))
+
+
+def _commonest(codes: Floats) -> Floats:
+    """Of each row. A tie goes to the first."""
+    votes = (codes[:, :, None] == codes[:, None, :]).sum(axis=2)
+    return codes[np.arange(len(codes)), votes.argmax(axis=1)]
+
+
+def _extended(sample: Sample, X: Matrix, parents: Ints) -> Sample:
     """With synthetic rows, each as heavy as an average row of its class.
 
-    A synthetic row is a near copy, so it takes the group and the time of the nearest real one.
+    A synthetic row is a near copy, so it takes the class, the group and the time of its parent.
     """
-    roles, own = sample.roles, np.arange(len(sample))
+    roles, own, y = sample.roles, np.arange(len(sample)), sample.y[parents]
     if roles.groups is None and not roles.like_weka:
         roles = replace(roles, groups=own)
     table = Table(
         sample.header,
-        np.concatenate([sample.X, X]),
+        stacked([sample.X, X]),
         np.concatenate([sample.y, y]).astype(np.int32),
         np.concatenate([sample.w, sample.class_weights[y] / sample.class_counts[y]]),
-        roles.take(np.concatenate([own, _nearest_rows(sample, space, X, y)])),
+        roles.take(np.concatenate([own, parents])),
         np.concatenate([sample.origin, np.full(len(y), -1)]),
     )
     return replace(Sample.of(table), seed=sample.seed)
-
-
-def _nearest_rows(sample: Sample, space: Space, X: Floats, y: Ints) -> Ints:
-    """For each row of X, the position of the nearest row of its class in the sample."""
-    nearest = np.empty(len(y), dtype=np.intp)
-    for c in np.unique(y):
-        real, new = np.flatnonzero(sample.y == c), np.flatnonzero(y == c)
-        points = space.scale(sample.take(real).X).astype(np.float32)
-        halved_squares = (points**2).sum(axis=1) / 2
-        for some in np.array_split(new, len(new) * len(real) // _PAIRS_AT_ONCE + 1):
-            closeness = space.scale(X[some]).astype(np.float32) @ points.T - halved_squares
-            nearest[some] = real[closeness.argmax(axis=1)]
-    return nearest

@@ -15,7 +15,7 @@ from wekabridge.sampling.bags import balanced_bags, plain_bags
 from wekabridge.schemes.base import Ensemble, learner_option, members_option, ratio_option
 from wekabridge.support.errors import InputError
 from wekabridge.support.text import counted
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 #: Past this a bag is no longer a rebalancing, and would only exhaust memory.
 _MAX_BAG_ROWS = 100_000_000
@@ -30,7 +30,7 @@ class Average(Model):
     def parts(self) -> Sequence[Model]:
         return self.members
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return normalised(np.add.reduce(scores_of(self.members, header, X)))
 
     def describe(self, header: Header) -> str:

@@ -15,7 +15,7 @@ from wekabridge.schemes.base import learner_option, members_option
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores, stakes
 from wekabridge.support.randomness import JavaRandom
 from wekabridge.support.text import counted, grid
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 #: AdaBoostM1 stops at an error within 1e-6 of one half or of zero; an edge is 1 - 2 x error.
 LEAST_EDGE = 2e-6
@@ -49,11 +49,11 @@ class Vote(Model):
     def parts(self) -> Sequence[Model]:
         return self.members
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        tally = np.zeros((len(X), header.n_classes))
+    def _scores(self, header: Header, X: Matrix) -> Floats:
+        tally = np.zeros((X.shape[0], header.n_classes))
         guesses = scores_of(self.members, header, X).argmax(axis=2)
         for guess, vote in zip(guesses, self.votes, strict=True):
-            tally[np.arange(len(X)), guess] += vote
+            tally[np.arange(X.shape[0]), guess] += vote
         shares = normalised(tally)
         return least_cost_scores(shares, self.costs) if self.by_cost else shares
 

@@ -27,7 +27,7 @@ from wekabridge.schemes.logistic import Prior, fit_logistic
 from wekabridge.schemes.router import folds_with_notice
 from wekabridge.support.parallel import pmap
 from wekabridge.support.text import grid
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 #: A small offset suits scores that are already odds; a large one suits vote shares of 0 and 1.
 _OFFSETS = (1e-4, 1e-3, 1e-2, 1e-1, 1.0)
@@ -46,7 +46,7 @@ class WithRisks(Wrapping):
     slope: float
     intercepts: Floats
 
-    def predict(self, header: Header, X: Floats) -> Prediction:
+    def predict(self, header: Header, X: Matrix) -> Prediction:
         scores = self.scores(header, X)
         return Prediction(scores, self._risks(scores))
 
@@ -68,7 +68,7 @@ class Recalibrated(WithRisks):
 
     kind = "recalibrated"
 
-    def predict(self, header: Header, X: Floats) -> Prediction:
+    def predict(self, header: Header, X: Matrix) -> Prediction:
         scores, risks = self.model.predict(header, X)
         assert risks is not None
         return Prediction(scores, self._risks(risks))

@@ -18,7 +18,7 @@ from wekabridge.schemes.base import Ensemble, learner_option, members_option, ra
 from wekabridge.support.errors import notice
 from wekabridge.support.randomness import JavaRandom
 from wekabridge.support.text import counted, grid
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 #: A cluster with fewer rows of a class borrows that class's nearest rows.
 LEAST_PER_CLASS = 20
@@ -41,10 +41,10 @@ class Clusters(Model):
     def parts(self) -> Sequence[Model]:
         return self.experts
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
-        distances = self.space.distances(self.space.scale(X), self.space.scale(self.centres))
+    def _scores(self, header: Header, X: Matrix) -> Floats:
+        distances = self.space.distances(X, self.centres)
         voters = np.argsort(distances, axis=0, kind="stable")[: self.nearest]
-        tally = np.zeros((len(X), header.n_classes))
+        tally = np.zeros((X.shape[0], header.n_classes))
         for c, expert in enumerate(self.experts):
             rows = np.flatnonzero((voters == c).any(axis=0))
             scores = expert.scores(header, X[rows])
@@ -84,7 +84,7 @@ class ClusteredSampling(Ensemble):
             notice("there are fewer rare rows than clusters, so the clusters share them")
         space = Space.of(header, X, sample.w)
         centres = k_means(header, space, X, sample.w, self.clusters, sample.seed)
-        distances = space.distances(space.scale(X), space.scale(centres))
+        distances = space.distances(X, centres)
         homes = distances.argmin(axis=0)
         samples = [
             sample.take(_with_borrowed(homes == c, distances[c], y)).seeded(seed)

@@ -19,7 +19,7 @@ from wekabridge.schemes.risks import RisksAsScores, for_probabilities
 from wekabridge.schemes.router import folds_with_notice
 from wekabridge.support.errors import InputError, notice
 from wekabridge.support.parallel import pmap
-from wekabridge.support.types import Floats, Mask
+from wekabridge.support.types import Floats, Mask, Matrix
 
 _DEFAULT_TARGET = ("recall", 0.9)
 #: The most that the tie-breaker adds to a score.
@@ -39,7 +39,7 @@ class Thresholded(Wrapping):
     threshold: float = 0.5
     purpose: str = "since there was nothing to tell apart"
 
-    def predict(self, header: Header, X: Floats) -> Prediction:
+    def predict(self, header: Header, X: Matrix) -> Prediction:
         scores = self.model.scores(header, X)
         value, threshold = self._value(header, X, scores), self.threshold
         flagged = value >= threshold
@@ -57,10 +57,10 @@ class Thresholded(Wrapping):
         header, X = sample.header, sample.X
         return self._value(header, X, self.model.scores(header, X))
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self.predict(header, X).scores
 
-    def _value(self, header: Header, X: Floats, scores: Floats) -> Floats:
+    def _value(self, header: Header, X: Matrix, scores: Floats) -> Floats:
         second = self.tie_breaker.scores(header, X)[:, self.event] if self.tie_breaker else 0
         return scores[:, self.event] + _NUDGE * second
 
@@ -73,6 +73,7 @@ class Thresholded(Wrapping):
 
 class _TieBreaker(AutoRouter):
     panel: ClassVar = {"linear": AutoRouter.panel["linear"]}
+    sparse_panel: ClassVar = {"linear": AutoRouter.sparse_panel["tf-idf linear"]}
 
 
 def _target_option(flag: str, help: str) -> Any:

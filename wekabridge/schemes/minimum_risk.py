@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.data.matrix import column_of
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Model, Prediction, Wrapping, section
 from wekabridge.learners.options import Text, option
@@ -14,7 +15,7 @@ from wekabridge.schemes.base import learner_option
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores
 from wekabridge.schemes.risks import RisksAsScores, for_probabilities
 from wekabridge.support.errors import InputError, suggestion
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 
 @dataclass(eq=False, repr=False)
@@ -26,18 +27,18 @@ class LeastCost(Wrapping):
     column: int | None
     rare: int
 
-    def predict(self, header: Header, X: Floats) -> Prediction:
+    def predict(self, header: Header, X: Matrix) -> Prediction:
         costs = self.costs if self.column is None else self._by_row(header, X, self.column)
         probabilities = self.model.scores(header, X)
         risks = probabilities if isinstance(self.model, RisksAsScores) else None
         return Prediction(least_cost_scores(probabilities, costs), risks)
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self.predict(header, X).scores
 
-    def _by_row(self, header: Header, X: Floats, column: int) -> Floats:
+    def _by_row(self, header: Header, X: Matrix, column: int) -> Floats:
         amounts = _row_costs(header, X, column)
-        costs = np.tile(self.costs, (len(X), 1, 1))
+        costs = np.tile(self.costs, (X.shape[0], 1, 1))
         given, mistakes = ~np.isnan(amounts), np.arange(header.n_classes) != self.rare
         costs[given, self.rare] = amounts[given, None] * mistakes
         return costs
@@ -94,8 +95,8 @@ class MinimumRisk(CostSensitive):
         return header.names.index(self.cost_column)
 
 
-def _row_costs(header: Header, X: Floats, column: int) -> Floats:
-    amounts = X[:, column]
+def _row_costs(header: Header, X: Matrix, column: int) -> Floats:
+    amounts = column_of(X, column)
     if (bad := (amounts < 0) | np.isinf(amounts)).any():
         name = header.names[column]
         raise InputError(

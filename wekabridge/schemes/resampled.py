@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import columns_of, each_column, side_by_side, stacked, with_columns
 from wekabridge.data.table import Header, usable
 from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.model import Model, Wrapping, section
@@ -13,8 +14,9 @@ from wekabridge.learners.options import Choice, option
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling import samplers
 from wekabridge.schemes.base import Ensemble, learner_option, ratio_option
+from wekabridge.support.errors import InputError
 from wekabridge.support.text import grid
-from wekabridge.support.types import Ints
+from wekabridge.support.types import Ints, Matrix
 
 _BALANCING = {"under": samplers.under, "over": samplers.over, "smote": samplers.smote}
 SAMPLERS = (*_BALANCING, "one-sided", "barycentres")
@@ -64,6 +66,11 @@ def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
 
     Rows that no sampler can use are kept. A synthetic row has a gap where nothing is learned.
     """
+    if sample.header.texts and scheme.sampler not in ("under", "over"):
+        raise InputError(
+            f"{scheme.sampler} would work on the words of a text, which the file cannot hold: "
+            "leave out --type NAME=text, or evaluate the scheme Resampled"
+        )
     chosen = scheme.resample(
         replace(sample.labelled().without_strays(), seed=scheme.random_state or 0)
     )
@@ -71,15 +78,21 @@ def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
     unusable = np.flatnonzero(~usable(sample.y, sample.w) | np.isin(sample.y, sample.roles.strays))
     kept = data.take(np.sort(np.concatenate([chosen.origin[real], unusable])))
     new = chosen.take(~real)
-    cells = np.full((len(new), len(data.columns)), np.nan)
-    for name, inputs in zip(sample.header.names, new.X.T, strict=True):
-        codes = data.column_roles.codes.get(name)
-        cells[:, data.index(name)] = inputs if codes is None else codes[inputs.astype(np.intp)]
-    cells[:, data.class_index] = new.y
     note = f"Resampled ({scheme.sampler}), with {len(new)} synthetic rows at the end."
     return replace(
         kept,
-        matrix=np.concatenate([kept.matrix, cells]),
+        matrix=stacked([kept.matrix, _as_in_file(new, data)]),
         weights=np.concatenate([kept.weights, new.w]),
         comment=f"{data.comment}\n{note}".strip(),
     )
+
+
+def _as_in_file(sample: Sample, data: Dataset) -> Matrix:
+    """The sample's rows under all the data's columns."""
+    X, codes, names = sample.X, data.column_roles.codes, sample.header.names
+    coded = [j for j, name in enumerate(names) if name in codes]
+    pairs = zip(coded, each_column(X, coded), strict=False)
+    X = with_columns(X, ((j, codes[names[j]][cells.astype(np.intp)]) for j, cells in pairs))
+    places = {name: j for j, name in enumerate([*names, data.target.name])}
+    cells = side_by_side([X, sample.y.astype(float), np.full(len(sample), np.nan)])
+    return columns_of(cells, [places.get(column.name, len(places)) for column in data.columns])

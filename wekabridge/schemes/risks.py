@@ -7,14 +7,14 @@ from wekabridge.data.table import Header
 from wekabridge.learners.base import Learner
 from wekabridge.learners.model import Model, Wrapping
 from wekabridge.learners.sample import Sample
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 
 @dataclass(eq=False, repr=False)
 class RisksAsScores(Wrapping):
     kind = "risks-as-scores"
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         risks = self.model.predict(header, X).risks
         assert risks is not None
         return risks

@@ -21,7 +21,7 @@ from wekabridge.schemes.clustered_sampling import ClusteredSampling
 from wekabridge.schemes.margin_boost import MarginBoost
 from wekabridge.support.errors import notice
 from wekabridge.support.parallel import pmap
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 
 @dataclass(eq=False, repr=False)
@@ -35,7 +35,7 @@ class Routed(Model):
     def parts(self) -> Sequence[Model]:
         return self.experts
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         opinions = np.hstack([expert.scores(header, X) for expert in self.experts])
         return self.router.scores(opinion_header(self.names, header), opinions)
 

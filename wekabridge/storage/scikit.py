@@ -6,7 +6,13 @@ from typing import Any
 from wekabridge.storage.trust import TOTAL, Trust
 from wekabridge.support.errors import InputError
 
-_ALSO_SAFE = ("numpy.dtype", "functools.partial", "sklearn.utils.validation.check_array")
+_ALSO_SAFE = (
+    "numpy.dtype",
+    "functools.partial",
+    "sklearn.utils.validation.check_array",
+    "scipy.sparse._csr.csr_array",
+    "scipy.sparse._csr.csr_matrix",
+)
 #: Scores, kernels and tests, which only compute. Other functions of scikit-learn's fetch or write.
 _PURE_FUNCTIONS = ("sklearn.metrics.", "sklearn.feature_selection.")
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.leaks import is_leak
+from wekabridge.data.matrix import each_column
 from wekabridge.data.sources import COHORTS, locate, read_data
 from wekabridge.data.table import Table
 from wekabridge.evaluation.design import Design, Task, method_of
@@ -123,4 +124,4 @@ def _is_stand_in(data: Dataset) -> bool:
     # A renamed CSV copy of the stand-in has lost its labels, and would pass for the real thing.
     stand_in = read_data(STAND_IN)
     cells = np.sort(stand_in.matrix, axis=0).T[[not a.nominal for a in stand_in.columns]]
-    return any((cells == column).all(axis=1).any() for column in np.sort(data.matrix, axis=0).T)
+    return any((cells == np.sort(own)).all(axis=1).any() for own in each_column(data.matrix))

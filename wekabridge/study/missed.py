@@ -109,7 +109,7 @@ def _partition(cohort: Cohort, rows: Ints) -> tuple[Floats, Ints]:
     for count in range(1, min(BARYCENTRES, max(1, len(rows) // _USUAL_SIZE)) + 1):
         for seed in range(1, _STARTS + 1):
             centres = k_means(table.header, space, X, weights, count, seed)
-            distances = space.distances(space.scale(X), space.scale(centres))
+            distances = space.distances(X, centres)
             homes = distances.argmin(axis=0)
             if np.bincount(homes, minlength=len(centres)).min() >= _LEAST_SIZE:
                 tried.append((float(distances.min(axis=0) @ weights), centres, homes))

@@ -9,6 +9,7 @@ import numpy as np
 from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import side_by_side
 from wekabridge.data.table import NO_CLASS
 from wekabridge.data.text.writer import write_csv, write_rows
 from wekabridge.evaluation.result import UNTESTED
@@ -112,7 +113,7 @@ def _write_missed(study: Study, path: Path) -> None:
         groups[group.rows] = number
     taken = {column.name for column in data.columns}
     added = [Attribute(_unused(name, taken)) for name in ("row", "group")]
-    matrix = np.column_stack([np.arange(len(data)) + 1, groups, data.matrix])
+    matrix = side_by_side([np.arange(len(data)) + 1.0, groups, data.matrix])
     marked = replace(data, columns=(*added, *data.columns), matrix=matrix)
     write_csv(marked.take(missed.rows), path)
 

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekabridge.data.attribute import Attribute
+from wekabridge.data.matrix import each_column, is_sparse, nonzero_shares
 from wekabridge.data.table import Table
 from wekabridge.support.types import Floats, Ints, Mask
+
+_MOST_SPARSE_COLUMNS = 200
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,24 @@ def traits(table: Table, rows: Mask, others: Sequence[Mask], level: float) -> li
     tests need independent rows, so on each side a group is represented by its first.
     """
     rows, *others = (_one_of_each(side, table.roles.groups) for side in (rows, *others))
-    features = [
-        f for pair in zip(table.header.attributes, table.X.T, strict=True) for f in _features(*pair)
-    ]
-    found = [trait for feature in features if (trait := _trait(feature, rows, others))]
+    positions = _worth_trying(table)
+    columns = zip(positions, each_column(table.X, positions), strict=False)
+    features = (f for j, cells in columns for f in _features(table.header.attributes[j], cells))
+    tried = [_trait(feature, rows, others) for feature in features]
+    found = [trait for trait in tried if trait]
     best: dict[str, Trait] = {}
     for trait in sorted(found, key=lambda trait: trait.p):
-        if trait.p * len(features) <= level:
+        if trait.p * len(tried) <= level:
             best.setdefault(trait.attribute, trait)
     return list(best.values())
+
+
+def _worth_trying(table: Table) -> list[int]:
+    """No text, and of a sparse table only the columns that are most often filled."""
+    positions = np.arange(table.X.shape[1])
+    if is_sparse(table.X):
+        positions = np.argsort(-nonzero_shares(table.X), kind="stable")[:_MOST_SPARSE_COLUMNS]
+    return list(np.setdiff1d(positions, table.header.texts))
 
 
 def _one_of_each(rows: Mask, groups: Ints | None) -> Mask:

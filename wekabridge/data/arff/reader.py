@@ -1,6 +1,6 @@
 """Reading ARFF, and KEEL's dialect of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, Protocol
@@ -11,11 +11,12 @@ from wekabridge.data.arff.text import ArffText
 from wekabridge.data.arff.weka import WekaParser
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import as_dense, as_sparse, column_of, compact, stacked, with_columns
 from wekabridge.data.streams import format_suffix, read_utf8
 from wekabridge.jvm.runtime import started
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
 
 Engine = Literal["weka", "liac"]
 
@@ -37,7 +38,7 @@ class Parser(Protocol):
     @property
     def sparse(self) -> bool: ...
 
-    def rows(self, lines: bytes, first_line: int) -> Iterator[Floats]: ...
+    def rows(self, lines: bytes, first_line: int) -> Iterator[Matrix]: ...
 
 
 def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
@@ -66,7 +67,8 @@ def _with_liac(text: ArffText) -> Dataset:
 
 
 def _with_weka(text: ArffText) -> Dataset:
-    if (text.size > _LARGE_BYTES or not started()) and len(text.header) < _WIDE_HEADER:
+    plain = len(text.header) < _WIDE_HEADER and not text.has_sparse_rows
+    if plain and (text.size > _LARGE_BYTES or not started()):
         from wekabridge.data.arff.plain import PlainParser
 
         with suppress(ValueError):
@@ -76,20 +78,29 @@ def _with_weka(text: ArffText) -> Dataset:
 
 def _parse(text: ArffText, make: Callable[[bytes, str], Parser]) -> Dataset:
     parser = make(text.header.encode(), text.source)
-    room = text.room_for_rows(len(parser.declared))
-    matrix, weights = np.empty((room, len(parser.declared))), np.empty(room)
-    count = 0
-    for lines, first_line in text.blocks():
-        for block in parser.rows(lines, first_line):
-            rows = slice(count, count := count + len(block))
-            matrix[rows], weights[rows] = block[:, :-1], block[:, -1]
+    blocks = (block for lines in text.blocks() for block in parser.rows(*lines))
+    gather = _sparse_rows if text.has_sparse_rows else _dense_rows
+    matrix, weights = gather(blocks, text, len(parser.declared))
     columns = parser.columns
-    for j, column in enumerate(columns):
-        if column.type in ("string", "relational") and not column.values:
-            matrix[:count, j] = np.nan  # sparse rows point at a first value that never came
-    return Dataset(
-        columns, matrix[:count], weights[:count], -1, parser.relation, text.comment, parser.sparse
-    )
+    # Sparse rows point at a first value that never came.
+    empty = [j for j, column in enumerate(columns) if not (column.declares_values or column.values)]
+    matrix = with_columns(matrix, ((j, np.full(len(weights), np.nan)) for j in empty))
+    return Dataset(columns, matrix, weights, -1, parser.relation, text.comment, parser.sparse)
+
+
+def _dense_rows(blocks: Iterable[Matrix], text: ArffText, width: int) -> tuple[Matrix, Floats]:
+    room, count = text.room_for_rows(width), 0
+    matrix, weights = np.empty((room, width)), np.empty(room)
+    for block in map(as_dense, blocks):
+        rows = slice(count, count := count + len(block))
+        matrix[rows], weights[rows] = block[:, :-1], block[:, -1]
+    return matrix[:count], weights[:count]
+
+
+def _sparse_rows(blocks: Iterable[Matrix], text: ArffText, width: int) -> tuple[Matrix, Floats]:
+    text.check_stored_cells()
+    rows = stacked([as_sparse(block) for block in blocks])
+    return compact(rows[:, :width]), column_of(rows, width)
 
 
 def _with_roles(data: Dataset, text: ArffText) -> Dataset:

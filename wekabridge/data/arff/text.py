@@ -14,6 +14,7 @@ _BLOCK_BYTES = 1 << 22
 _START = re.compile(rb"(?:\s++|%[^\r\n]*+)*+@relation\b", re.I)
 _DATA = re.compile(rb"^[ \t]*@data\b", re.I | re.M)
 _ROW = re.compile(rb"^[ \t,]*+[^\s%]", re.M)
+_SPARSE_ROW = re.compile(rb"\n[ \t]*\{")
 _ROLES = re.compile(r"^[ \t]*@(input|output)s?\b(.*)", re.I | re.M)
 _DECLARATION = re.compile(rf"^[ \t]*@attribute[ \t]+({QUOTED}|{WORD})(.*)", re.I | re.M)
 _TIGHT_RANGE = re.compile(
@@ -59,8 +60,18 @@ class ArffText:
     def size(self) -> int:
         return len(self._text)
 
+    @property
+    def has_sparse_rows(self) -> bool:
+        brace = self._text.find(b"{", self._start)
+        return brace >= 0 and bool(_SPARSE_ROW.search(self._text, self._start))
+
+    def check_stored_cells(self) -> None:
+        """For sparse rows, whose cells a comma or a line's end follows."""
+        ends = (self._text.count(mark, self._start) for mark in (b",", b"\n"))
+        limits.check_stored(self.source, sum(ends))
+
     def room_for_rows(self, columns: int) -> int:
-        """At least the number of rows, which is within the limits."""
+        """At least the number of dense rows, which is within the limits."""
         rows = self._text.count(b"\n", self._start) + 1
         if rows * columns > limits.MAX_CELLS:
             rows = sum(1 for _ in _ROW.finditer(self._text, self._start))

@@ -13,6 +13,7 @@ from wekabridge.data.arff.syntax import quote
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.cell_text import Speller, spell_numbers
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import as_sparse, each_column, is_sparse, with_columns
 from wekabridge.data.streams import write_chunks
 from wekabridge.support.files import PathLike
 from wekabridge.support.types import Floats
@@ -25,13 +26,13 @@ def write_arff(data: Dataset, path: PathLike) -> None:
 
 
 def _chunks(data: Dataset) -> Iterator[bytes | memoryview]:
-    columns, spellers = zip(*map(_prepare, data.columns, data.matrix.T), strict=True)
+    columns, spellers = zip(*map(_prepare, data.columns, each_column(data.matrix)), strict=True)
     comment = [f"% {line}".removesuffix(" " * (not line)) for line in _lines(data.comment)]
     declarations = [line for column in columns for line in _declare(column)]
     header = [*comment, f"@relation {quote(data.relation)}", "", *declarations, "", "@data", ""]
     yield "\n".join(header).encode()
-    spell_rows = _sparse_rows if data.sparse else _dense_rows
-    for chunk in cell_text.row_chunks(data):
+    spell_rows = _sparse_rows if data.sparse or is_sparse(data.matrix) else _dense_rows
+    for chunk in cell_text.row_chunks(data, data.matrix.size / max(1, len(data))):
         yield cell_text.join_lines(_weighted(spell_rows(chunk, spellers), chunk.weights))
 
 
@@ -49,7 +50,7 @@ def _prepare(column: Attribute, cells: Floats) -> tuple[Attribute, Speller]:
 
 
 def _declare(column: Attribute) -> Iterator[str]:
-    kind: str = column.type
+    kind: str = "string" if column.is_text else column.type
     if column.nominal:
         kind = "{" + ",".join(map(quote, column.values)) + "}"
     elif column.type == "date" and column.format:
@@ -63,24 +64,26 @@ def _declare(column: Attribute) -> Iterator[str]:
 
 
 def _dense_rows(chunk: Dataset, spellers: tuple[Speller, ...]) -> pa.Array:
-    texts = [spell(cells) for spell, cells in zip(spellers, chunk.matrix.T.copy(), strict=True)]
+    texts = cell_text.spelled_columns(chunk, spellers)
     return pc.binary_join_element_wise(*texts, ",", null_handling="replace", null_replacement="?")
 
 
 def _sparse_rows(chunk: Dataset, spellers: tuple[Speller, ...]) -> pa.Array:
-    # An omitted string would be read as the file's first, whichever that is.
-    always = np.array([column.type in ("string", "relational") for column in chunk.columns])
-    rows, columns = np.nonzero((chunk.matrix != 0) | always)
-    cells = chunk.matrix[rows, columns]
+    # An omitted string would be read as the file's first, so its index is stored, one too high.
+    strings = np.array([not column.declares_values for column in chunk.columns])
+    positions = np.flatnonzero(strings).tolist()
+    raised = (cells + 1 for cells in each_column(chunk.matrix, positions))
+    stored = as_sparse(with_columns(chunk.matrix, zip(positions, raised, strict=False)))
+    columns, cells = stored.indices, stored.data - strings[stored.indices]
     texts = spell_numbers(cells).to_numpy(zero_copy_only=False)
-    for j in np.unique(columns):
-        if spellers[j] is not spell_numbers:
-            texts[columns == j] = spellers[j](cells[columns == j]).to_pylist()
+    by_column = np.argsort(columns, kind="stable")
+    for own in np.split(by_column, np.flatnonzero(np.diff(columns[by_column])) + 1):
+        if len(own) and (spell := spellers[columns[own[0]]]) is not spell_numbers:
+            texts[own] = spell(cells[own]).to_pylist()
     pairs = pc.binary_join_element_wise(
         pa.array(columns).cast(pa.string()), pa.array(texts, pa.string()).fill_null("?"), " "
     )
-    starts = np.searchsorted(rows, np.arange(len(chunk) + 1)).astype(np.int32)
-    joined = pc.binary_join(pa.ListArray.from_arrays(starts, pairs), ",")
+    joined = pc.binary_join(pa.ListArray.from_arrays(stored.indptr, pairs), ",")
     return pc.binary_join_element_wise("{", joined, "}", "")
 
 

@@ -96,6 +96,9 @@ class Column:
             return Attribute(self.name, "date", format=pattern, reading=reading), times
         if kind == "nominal":
             return read_labels_like(cells, learned) if learned else read_labels(cells)
+        if kind == "text":
+            values, codes = cells.coded(cells.exact)
+            return Attribute(self.name, "text", values), codes
         return self.as_text()
 
     def _numbers(self, learned: Reading, forced: bool) -> tuple[Reading, Floats]:

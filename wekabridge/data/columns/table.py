@@ -62,13 +62,13 @@ def typed_table(raw: RawTable, options: ReadOptions) -> Dataset:
 
 def retyped(data: Dataset, source: str, options: ReadOptions) -> Dataset:
     """Data whose columns came with types, as in ARFF, under those that the user gives."""
-    columns, table = list(data.columns), RawTable(source, [], [])
+    table = RawTable(source, [], [])
     for name, kind in options.types.items():
-        j = data.index(name)
-        if columns[j].type != kind.partition(":")[0]:
-            cells = Cells(name, pa.chunked_array([as_arrow(columns[j], data.matrix[:, j])]), table)
-            columns[j], data.matrix[:, j] = Column(cells, None).as_type(kind, forced=True)
-    return replace(data, columns=tuple(columns), ignored=data.ignored.difference(options.types))
+        column = data.columns[j := data.index(name)]
+        if column.type != kind.partition(":")[0]:
+            cells = Cells(name, pa.chunked_array([as_arrow(column, data.cells(j))]), table)
+            data = data.with_column(j, *Column(cells, None).as_type(kind, forced=True))
+    return replace(data, ignored=data.ignored.difference(options.types))
 
 
 def _typed(column: Column, is_class: bool, options: ReadOptions) -> Typed:

@@ -12,6 +12,7 @@ from wekabridge.data.columns.raw import RawTable
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats.errors import reading
 from wekabridge.data.formats.frames import arrow_column
+from wekabridge.data.matrix import each_column
 from wekabridge.data.read_options import ReadOptions
 from wekabridge.support.files import PathLike, atomic_write
 
@@ -35,9 +36,7 @@ def read_feather(path: Path, options: ReadOptions) -> RawTable:
 
 def write_parquet(data: Dataset, path: PathLike) -> None:
     """Labels are written as a dictionary, so that they read back as labels."""
-    columns = [
-        as_arrow(column, cells) for column, cells in zip(data.columns, data.matrix.T, strict=True)
-    ]
+    columns = list(map(as_arrow, data.columns, each_column(data.matrix)))
     with atomic_write(path) as out:
         pq.write_table(pa.table(columns, names=[column.name for column in data.columns]), out)
 

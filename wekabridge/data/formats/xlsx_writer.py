@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable
+from itertools import chain
 from math import isfinite
 from typing import Any
 
@@ -12,6 +13,7 @@ from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns.dates import DAY
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.date_format import EPOCH, format_dates
+from wekabridge.data.matrix import dense_blocks, each_column
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike, atomic_write
 from wekabridge.support.types import Floats
@@ -35,9 +37,10 @@ def write_xlsx(data: Dataset, path: PathLike) -> None:
             )
             sheet.write_string(0, j, column.name, bold)
         writers = [
-            _writer(book, sheet, *pair) for pair in zip(data.columns, data.matrix.T, strict=True)
+            _writer(book, sheet, *pair)
+            for pair in zip(data.columns, each_column(data.matrix), strict=True)
         ]
-        for i, row in enumerate(data.matrix, 1):
+        for i, row in enumerate(chain.from_iterable(dense_blocks(data.matrix)), 1):
             present = np.flatnonzero(~np.isnan(row)).tolist()
             for j, cell in zip(present, row[present].tolist(), strict=True):
                 writers[j](i, j, cell)

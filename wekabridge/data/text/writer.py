@@ -12,6 +12,7 @@ from wekabridge.data import cell_text
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns.spelling import MISSING, NUMBER_LIKE
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.matrix import each_column
 from wekabridge.data.streams import format_suffix, write_chunks
 from wekabridge.data.text.syntax import shield
 from wekabridge.support.files import PathLike
@@ -38,9 +39,9 @@ def _delimiter(path: PathLike) -> str:
 
 
 def _chunks(data: Dataset, delimiter: str) -> Iterator[memoryview]:
-    spellers = list(map(_speller, data.columns, data.matrix.T))
+    spellers = list(map(_speller, data.columns, each_column(data.matrix)))
     for chunk in cell_text.row_chunks(data):
-        texts = [spell(cells) for spell, cells in zip(spellers, chunk.matrix.T.copy(), strict=True)]
+        texts = cell_text.spelled_columns(chunk, spellers)
         lines = pc.binary_join_element_wise(*texts, delimiter, null_handling="replace")
         # A row with nothing in it would be taken for a blank line.
         blank = delimiter * (len(texts) - 1)

@@ -193,7 +193,9 @@ def _ask(node: Any, column: int, value: float, rows: Rows, rules: Rules) -> None
         middle = (low + high) // 2
         low, high = (middle, high) if cells[order[middle]] <= value else (low, middle)
     node.value = max(cells[order[low]], _LOWEST)
-    for cell in cells[: len(cells) if node.value == 0 else 0]:
+    if node.value != 0:
+        return
+    for cell in cells:
         if cell == 0:  # J48 prints 0 or -0, whichever comes first
             node.value = cell
             break

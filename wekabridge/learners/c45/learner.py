@@ -6,6 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+from wekabridge.data import limits
+from wekabridge.data.matrix import as_dense, is_sparse, rows_of
 from wekabridge.data.table import Header
 from wekabridge.learners.base import REFERENCE_PACKAGE, BaseLearner
 from wekabridge.learners.c45.layout import Rules
@@ -15,10 +17,12 @@ from wekabridge.learners.model import Model
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError
 from wekabridge.support.parallel import pmap
-from wekabridge.support.types import Floats, Ints, plain
+from wekabridge.support.types import Floats, Ints, Matrix, plain
 
-#: Rows turned into columns at a time, few enough for the processor's cache.
-_BLOCK = 4096
+#: Cells turned from rows into columns at a time, few enough for the processor's cache.
+_BLOCK = 1 << 17
+#: A larger sparse table is made dense for one tree at a time.
+_MOST_SHARED_CELLS = 20_000_000
 
 
 @dataclass(eq=False, repr=False)
@@ -36,6 +40,9 @@ class C45(TreeOptions, BaseLearner):
     def advise(self, sample: Sample) -> None:
         notice_fine_columns(self.name, sample)
 
+    def warm_up(self, sample: Sample) -> None:
+        self.train(sample).scores(sample.header, sample.X)
+
     def words(self, package: str | None = None) -> list[str]:
         name, *options = super().words(package)
         return [J48_CLASS if package == REFERENCE_PACKAGE else name, *options]
@@ -44,6 +51,14 @@ class C45(TreeOptions, BaseLearner):
         return True, False
 
     def _fit(self, samples: Sequence[Sample]) -> list[Model]:
+        X = samples[0].table.X
+        if not is_sparse(X) or X.shape[0] * X.shape[1] <= _MOST_SHARED_CELLS:
+            return self._fit_together(samples)
+        for sample in samples:
+            limits.check_dense(self.name, len(np.unique(sample.rows)), X.shape[1])
+        return pmap(lambda sample: self._fit_together([sample])[0], samples)
+
+    def _fit_together(self, samples: Sequence[Sample]) -> list[Model]:
         from wekabridge.learners.c45.building import build
 
         table, rules = samples[0].table, self._rules(samples[0].header)
@@ -83,11 +98,11 @@ class C45(TreeOptions, BaseLearner):
         )
 
 
-def sorted_columns(X: Floats, rows: Ints, label_counts: Ints) -> tuple[Floats, Ints]:
+def sorted_columns(X: Matrix, rows: Ints, label_counts: Ints) -> tuple[Floats, Ints]:
     """The rows' cells, columns by rows, and the order of the rows in each numeric column."""
-    cells = np.empty((X.shape[1], len(rows)))
-    for start in range(0, len(rows), _BLOCK):
-        cells[:, start : start + _BLOCK] = X.take(rows[start : start + _BLOCK], axis=0).T
+    cells, step = np.empty((X.shape[1], len(rows))), _BLOCK // (X.shape[1] + 1) + 64
+    for start in range(0, len(rows), step):
+        cells[:, start : start + step] = as_dense(rows_of(X, rows[start : start + step])).T
     numeric = np.flatnonzero(label_counts == 0)
     order = np.empty((len(numeric), len(rows)), dtype=np.uint32)
     for sorted_rows, column in zip(order, numeric, strict=True):

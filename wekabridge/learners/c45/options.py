@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wekabridge.data.matrix import as_dense, columns_of, count_cells
 from wekabridge.learners.base import Learner
 from wekabridge.learners.c45.layout import LEAST_GAP
 from wekabridge.learners.options import Share, Switch, Whole, option
@@ -35,10 +36,12 @@ class TreeOptions(Learner):
 def notice_fine_columns(learner: str, sample: Sample) -> None:
     """Names the columns in which a tree could cut at under a tenth of the steps between values."""
     some = sample.take(np.arange(0, len(sample), len(sample) // _ROWS_LOOKED_AT + 1))
+    fractions = count_cells(X := some.X, lambda cells: np.floor(cells) < cells, axis=0)
+    fractional = np.flatnonzero(fractions > len(some) / 100)
     with np.errstate(invalid="ignore", over="ignore"):
-        steps = np.diff(np.sort(some.X, axis=0), axis=0)
+        steps = np.diff(np.sort(as_dense(columns_of(X, fractional)), axis=0), axis=0)
     cuts, distinct = (steps > LEAST_GAP).sum(axis=0), (steps > 0).sum(axis=0)
-    for column in np.flatnonzero(10 * cuts < distinct):
+    for column in fractional[10 * cuts < distinct]:
         notice(
             f"most values of the column {sample.header.names[column]!r} are within {LEAST_GAP:g} "
             f"of the next, and {learner} takes such values as equal: give the column in a smaller "

@@ -155,7 +155,7 @@ def nominal_split(
     cells: Floats, rows: Ints, labels: int, node: Node, rules: Rules, scratch: Scratch
 ) -> Split:
     """A branch for each label or, with binary splits, the best label against the others."""
-    known, by_label, others = scratch.known, scratch.by_label, scratch.by_label[labels]
+    known, by_label = scratch.known, scratch.by_label[:labels]
     for c in range(rules.classes):
         known[c] = 0.0
         for label in range(labels):
@@ -164,22 +164,33 @@ def nominal_split(
     for row in rows:
         if not np.isnan(cells[row]):
             by_label[np.uint32(cells[row]), np.uint32(y[row])] += weights[row]
-    after, sides, heavy = 0.0, 0.0, 0
     for label in range(labels):
         for c in range(rules.classes):
             known[c] += by_label[label, c]
+    if rules.binary:
+        return _one_label(by_label, known, scratch.by_label[labels], node, rules)
+    return _each_label(by_label, known, node, rules)
+
+
+@inlined
+def _each_label(by_label: Floats, known: Floats, node: Node, rules: Rules) -> Split:
+    after, sides, heavy, weight = 0.0, 0.0, 0, total(known)
+    for label in range(len(by_label)):
         heavy += rules.min_leaf - total(by_label[label]) < SLACK
-    if heavy < 2 and not rules.binary:
+    if heavy < 2:
         return Split(False, 0.0, 0.0, 0.0)
-    weight, before = total(known), _information(known)
-    if not rules.binary:
-        for label in range(labels):
-            after += _information(by_label[label])
-            sides += _x_ln_x(total(by_label[label]))
-        gain = _gain(before - after, weight, node)
-        return Split(True, gain, _ratio(gain, sides, weight, node), 0.0)
-    best = Split(False, 0.0, 0.0, 0.0)
-    for label in range(labels):
+    for label in range(len(by_label)):
+        after += _information(by_label[label])
+        sides += _x_ln_x(total(by_label[label]))
+    gain = _gain(_information(known) - after, weight, node)
+    return Split(True, gain, _ratio(gain, sides, weight, node), 0.0)
+
+
+@inlined
+def _one_label(by_label: Floats, known: Floats, others: Floats, node: Node, rules: Rules) -> Split:
+    """`others` is room for the class weights of the other labels."""
+    weight, before, best = total(known), _information(known), Split(False, 0.0, 0.0, 0.0)
+    for label in range(len(by_label)):
         side = total(by_label[label])
         if rules.min_leaf - min(side, weight - side) < SLACK:
             for c in range(rules.classes):

@@ -147,6 +147,8 @@ def _allot_crumbs(
 ) -> None:
     """The shares that are too small to be sent down a branch are still allotted to it."""
     for branch, share in enumerate(shares):
-        for i in range(len(gappy) if 0 < share <= SLACK else 0):
+        if not 0 < share <= SLACK:
+            continue
+        for i in range(len(gappy)):
             if np.isnan(rows.cells[node.column, gappy[i]]):
                 tally.allotted[node.first + branch, rows.y[gappy[i]]] += share * weights[i]

@@ -10,11 +10,12 @@ from typing import Self
 
 import numpy as np
 
+from wekabridge.data.matrix import as_dense, columns_of, is_sparse
 from wekabridge.data.table import Header
 from wekabridge.learners.c45.layout import EACH_LABEL, LEAF, SLACK, THRESHOLD, Nodes
 from wekabridge.learners.model import Model
 from wekabridge.support.quoting import escaped
-from wekabridge.support.types import Floats, plain
+from wekabridge.support.types import Floats, Matrix, plain
 
 
 @dataclass(eq=False, repr=False)
@@ -28,17 +29,25 @@ class Tree(Model):
     pruned: bool
     binary: bool
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self._scores_of([self], header, X)[0]
 
     @classmethod
-    def _scores_of(cls, models: Sequence[Self], header: Header, X: Floats) -> Floats:
+    def _scores_of(cls, models: Sequence[Self], header: Header, X: Matrix) -> Floats:
         from wekabridge.learners.c45.scoring import add_scores
 
-        scores, X = np.zeros((len(models), len(X), header.n_classes)), plain(X)
+        scores = np.zeros((len(models), X.shape[0], header.n_classes))
+        rows = None if is_sparse(X) else plain(X)
         for tree, out in zip(models, scores, strict=True):
-            add_scores(tree.nodes, tree.probabilities, X, out)
+            nodes, cells = tree._with_tested_columns(X) if rows is None else (tree.nodes, rows)
+            add_scores(nodes, tree.probabilities, cells, out)
         return scores
+
+    def _with_tested_columns(self, X: Matrix) -> tuple[Nodes, Floats]:
+        """The columns that the tree tests, and its nodes with their places among those."""
+        nodes = self.nodes.copy()
+        tested, nodes["column"] = np.unique(nodes["column"], return_inverse=True)
+        return nodes, plain(as_dense(columns_of(X, tested)))
 
     def describe(self, header: Header) -> str:
         lines = [""] * bool(self.nodes[0]["branches"]) or [f": {self._leaf(0, 0, header)}"]

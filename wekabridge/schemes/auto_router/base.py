@@ -14,11 +14,12 @@ from wekabridge.learners.model import Model, normalised
 from wekabridge.learners.sample import Sample
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import JavaRandom
-from wekabridge.support.types import Floats, Ints, Mask
+from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 _TARGET = Attribute("class", "nominal", ("rest", "event"))
-#: An expert's inputs are named by their kind: a column's own, or a key's effect or count.
-PLAIN, EFFECT, COUNT = "plain", "effect", "count"
+#: An expert's inputs are named by their kind: a column's own, a key's effect or count, or one that
+#: is mostly zero in a sparse table.
+PLAIN, EFFECT, COUNT, SCARCE = "plain", "effect", "count", "scarce"
 #: No expert is believed beyond these log-odds, so none can overrule all the others.
 _SUREST = 25
 
@@ -27,7 +28,7 @@ _SUREST = 25
 class Odds(Model):
     """A model of events against the rest."""
 
-    def log_odds(self, X: Floats) -> Floats:
+    def log_odds(self, X: Matrix) -> Floats:
         raise NotImplementedError
 
 
@@ -54,7 +55,7 @@ class OneAgainstRest(Model):
     classes: Ints
     signs: Ints
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self.combined(header, [member.log_odds(X) for member in self.members])
 
     def combined(self, header: Header, log_odds: list[Floats]) -> Floats:

@@ -5,14 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.data.matrix import columns_of, is_sparse
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.held_out import timeless_folds
 from wekabridge.sampling.splits import Fold
 from wekabridge.schemes.auto_router.base import EFFECT, Opinion, inputs_of_kind, prior_log_odds
 from wekabridge.schemes.auto_router.smooth import Linear
+from wekabridge.schemes.auto_router.sparse_experts import telling_columns
 from wekabridge.schemes.auto_router.trees import Grown, Trees
 from wekabridge.support.errors import SetupError
 from wekabridge.support.parallel import pmap
+from wekabridge.support.types import Ints
 
 #: The folds of most tables, and of one with more than `_MANY_ROWS`.
 _FOLDS = (6, 3)
@@ -30,18 +33,35 @@ _ROWS_AT_THE_LEAST_RATE = 40_000
 def boosted_trees(sample: Sample) -> Opinion:
     """Boosting in each fold, for as long as the held-out loss falls; then the folds' average."""
     lightgbm, X, prior = _lightgbm(), sample.table.X, prior_log_odds(sample)
-    folds, held_out = timeless_folds(sample, _FOLDS[len(X) > _MANY_ROWS]), np.full(len(X), prior)
+    folds, held_out = (
+        timeless_folds(sample, _FOLDS[len(sample) > _MANY_ROWS]),
+        np.full(len(sample), prior),
+    )
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
     able = [fold for fold in folds if sample.take(fold.train).class_counts.all()]
     if not able:  # each class is one group
         return Opinion(Linear(np.zeros(X.shape[1]), prior), held_out)
     settings = _settings(sample)
-    binned = lightgbm.Dataset(X, sample.y, weight=sample.w, init_score=held_out, params=settings)
-    binned.construct()
+    rising = _directions(sample)
 
-    def start(fold: Fold) -> Any:
-        train, test = (binned.subset(np.sort(rows)).construct() for rows in fold)
-        return lightgbm.Booster(settings, train).add_valid(test, "held out")
+    def binned(X: Any, settings: dict[str, Any]) -> Any:
+        labels = {"label": sample.y, "weight": sample.w, "init_score": held_out}
+        return lightgbm.Dataset(X, **labels, params=settings).construct()
+
+    shared = None if is_sparse(X) else binned(X, settings)
+
+    def start(fold: Fold) -> tuple[Any, Ints]:
+        """The booster and its columns, which for sparse rows each fold chooses for itself."""
+        columns: Ints = np.arange(X.shape[1])
+        own = shared
+        if own is None:
+            from scipy.sparse import csr_matrix
+
+            columns = telling_columns(sample.take(fold.train))
+            own = binned(csr_matrix(columns_of(X, columns)), settings)
+        train, test = (own.subset(np.sort(rows)).construct() for rows in fold)
+        constrained = settings | {"monotone_constraints": rising[columns].tolist()}
+        return lightgbm.Booster(constrained, train).add_valid(test, "held out"), columns
 
     def advance(booster: Any) -> float:
         booster.reset_parameter({"verbosity": -1})  # each thread has a level of its own
@@ -49,13 +69,15 @@ def boosted_trees(sample: Sample) -> Opinion:
             booster.update()
         return float(booster.eval_valid()[0][2])
 
-    boosters, weights, best = pmap(start, able), [sample.w[f.test].sum() for f in able], np.inf
-    for _ in range(np.clip(_MAX_WORK // (_STAGE * len(X)), 5, _MAX_STAGES)):
+    started = pmap(start, able)
+    boosters, best = [booster for booster, _ in started], np.inf
+    weights = [sample.w[fold.test].sum() for fold in able]
+    for _ in range(np.clip(_MAX_WORK // (_STAGE * len(sample)), 5, _MAX_STAGES)):
         loss = np.dot(pmap(advance, boosters), weights)
         if loss > best - max(1, 0.001 * loss):
             break
         best = loss
-    grown = pmap(_trees, boosters)
+    grown = pmap(lambda pair: _trees(*pair), started)
 
     def score(job: tuple[Fold, list[Grown]]) -> None:
         (_, test), trees = job[0], Trees.of(job[1], prior)
@@ -67,14 +89,21 @@ def boosted_trees(sample: Sample) -> Opinion:
     return Opinion(Trees.of(shares, prior), held_out)
 
 
+def _directions(sample: Sample) -> Ints:
+    """For each input, 1 if the trees may only rise with it, -1 if only fall, and 0 if either.
+
+    A label's effect is low in the fold that has the label's events. A tree that may only rise with
+    the effect cannot read that.
+    """
+    effects, directions = inputs_of_kind(sample, EFFECT), np.zeros(len(sample.header.names), int)
+    directions[effects] = np.sign((sample.y - sample.y.mean()) @ sample.table.X[:, effects])
+    return directions
+
+
 def _settings(sample: Sample) -> dict[str, Any]:
     """A split must earn its gain, so trees are small on a faint signal and large on a clear one."""
     least, most = _LEARNING_RATES
     rate = least * np.sqrt(len(sample) / _ROWS_AT_THE_LEAST_RATE)
-    # A label's effect is low in the fold that has the label's events. A tree that may only rise
-    # with the effect cannot read that.
-    effects, directions = inputs_of_kind(sample, EFFECT), np.zeros(len(sample.header.names), int)
-    directions[effects] = np.sign((sample.y - sample.y.mean()) @ sample.table.X[:, effects])
     return {
         "objective": "binary",
         "metric": "binary_logloss",
@@ -88,7 +117,6 @@ def _settings(sample: Sample) -> dict[str, Any]:
         "feature_fraction_bynode": 0.5,
         "bagging_fraction": 0.8 if len(sample) > 20 else 1,
         "bagging_freq": 1,
-        "monotone_constraints": directions.tolist(),
         "use_missing": False,
         "feature_pre_filter": False,
         "seed": sample.seed % 2**31,
@@ -99,7 +127,7 @@ def _settings(sample: Sample) -> dict[str, Any]:
     }
 
 
-def _trees(booster: Any) -> list[Grown]:
+def _trees(booster: Any, columns: Ints) -> list[Grown]:
     """From LightGBM's text, in which a child below zero is the complement of a leaf's number."""
     text, grown = booster.model_to_string(), []
     names = "split_feature", "threshold", "left_child", "right_child", "leaf_value"
@@ -107,7 +135,10 @@ def _trees(booster: Any) -> list[Grown]:
         tested, thresholds, left, right, leaves = (np.array(line.split(), float) for line in lines)
         below, blank = np.stack([left, right]).astype(int), np.zeros(len(leaves), int)
         children = np.hstack([np.where(below < 0, len(tested) + ~below, below), [blank - 1] * 2])
-        tested, values = np.append(tested.astype(int), blank), np.append(0 * tested, leaves)
+        tested, values = (
+            np.append(columns[tested.astype(int)], blank),
+            np.append(0 * tested, leaves),
+        )
         grown.append(Grown(tested, np.append(thresholds, blank), children, values))
     return grown
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wekabridge.data.matrix import in_dense_blocks
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Model
 from wekabridge.schemes.auto_router.blas import single_threaded
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 #: A nominal column gives an input for each of its commonest labels, up to this many.
 _MAX_LABELS = 20
@@ -41,7 +42,10 @@ class Preparing(Model):
             part.rows = part.model.rows
         return parts
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
+        return in_dense_blocks(lambda rows: self._prepared_scores(header, rows), X)
+
+    def _prepared_scores(self, header: Header, X: Matrix) -> Floats:
         with single_threaded():
             return self.model.scores(header, self.inputs(X))
 

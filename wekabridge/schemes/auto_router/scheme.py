@@ -8,22 +8,27 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.groups import intraclass_correlation, row_hashes
+from wekabridge.data.matrix import as_dense, columns_of, each_column, is_sparse, side_by_side
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Constant, Model, Prediction
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.auto_router.base import Expert, consult, thinned
+from wekabridge.schemes.auto_router.base import SCARCE, Expert, consult, thinned
 from wekabridge.schemes.auto_router.blas import single_threaded
 from wekabridge.schemes.auto_router.blend import fit_blend
 from wekabridge.schemes.auto_router.boosted import boosted_trees
 from wekabridge.schemes.auto_router.derived import derive
 from wekabridge.schemes.auto_router.forests import extra_trees, rotation_forest
-from wekabridge.schemes.auto_router.inputs import Standardised
+from wekabridge.schemes.auto_router.inputs import Preparing, Standardised
 from wekabridge.schemes.auto_router.smooth import kernel, linear
+from wekabridge.schemes.auto_router.sparse_experts import by_evidence, by_rarity
+from wekabridge.schemes.auto_router.sparse_inputs import Widened, is_wide, ordinary_columns
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores
 from wekabridge.schemes.router import Routed
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import JavaRandom
-from wekabridge.support.types import Floats
+from wekabridge.support.types import Floats, Matrix
+
+_COLUMNS_COMPARED = 500
 
 
 class Seat(NamedTuple):
@@ -45,11 +50,11 @@ class AutoRouted(Model):
     def parts(self) -> Sequence[Model]:
         return self.model.parts
 
-    def predict(self, header: Header, X: Floats) -> Prediction:
+    def predict(self, header: Header, X: Matrix) -> Prediction:
         risks = self.model.scores(header, X)
         return Prediction(least_cost_scores(risks, self.costs), risks)
 
-    def _scores(self, header: Header, X: Floats) -> Floats:
+    def _scores(self, header: Header, X: Matrix) -> Floats:
         return self.predict(header, X).scores
 
     def describe(self, header: Header) -> str:
@@ -60,8 +65,9 @@ class AutoRouted(Model):
 class AutoRouter(CostSensitive):
     """A router over rebalanced experts of different families, which needs no tuning.
 
-    The experts are a linear model, a kernel model, two forests and boosted trees. The router
-    blends them into a risk, and the decision is the class of least expected cost.
+    The experts are a linear model, a kernel model, two forests and boosted trees; on wide,
+    sparse data, two linear models and boosted trees. The router blends them into a risk, and the
+    decision is the class of least expected cost.
     """
 
     name = "AutoRouter"
@@ -70,6 +76,11 @@ class AutoRouter(CostSensitive):
         "kernel": Seat(kernel, 7_000),
         "rotation forest": Seat(rotation_forest, 7_000),
         "extra trees": Seat(extra_trees, 20_000),
+        "boosted trees": Seat(boosted_trees, np.inf),
+    }
+    sparse_panel: ClassVar[Mapping[str, Seat]] = {
+        "tf-idf linear": Seat(by_rarity, 50_000),
+        "naive Bayes linear": Seat(by_evidence, 50_000),
         "boosted trees": Seat(boosted_trees, np.inf),
     }
 
@@ -85,22 +96,20 @@ class AutoRouter(CostSensitive):
         weights = used.w * used.class_counts[used.y] / used.class_weights[used.y]
         used = used.with_inputs(used.header, used.X, weights)
         with single_threaded():
-            derived, header, X = derive(used, Constant.of(sample))
-            scale = Standardised.of(header, X, derived.model)
-            inputs = scale.inputs(X)
-            if not inputs.size:
+            steps, kinds, inputs = (_wide_inputs if is_wide(used.table.X) else _usual_inputs)(used)
+            if not kinds:
                 return self._constant(sample)
-            kinds = [header.names[j] for j in (*scale.measured, *scale.flagged)]
-            columns = tuple(map(Attribute, kinds))
-            weights = weights / _design_effect(used, inputs)
-            used = used.with_inputs(Header(columns, header.target), inputs, weights)
-            del X
-            routed = self._routed(used, sample.class_weights)
-        return AutoRouted(replace(derived, model=replace(scale, model=routed)), self.costs(sample))
+            header = replace(used.header, attributes=tuple(map(Attribute, kinds)))
+            used = used.with_inputs(header, inputs, weights / _design_effect(used, inputs))
+            model: Model = self._routed(used, sample.class_weights)
+        for step in reversed(steps):
+            model = replace(step, model=model)
+        return AutoRouted(model, self.costs(sample))
 
     def _routed(self, sample: Sample, class_weights: Floats) -> Routed:
         """The router learns from the rows that every expert has seen."""
-        few, common = thinned(sample, min(seat.most_rows for seat in self.panel.values()))
+        panel = self.sparse_panel if is_sparse(sample.table.X) else self.panel
+        few, common = thinned(sample, min(seat.most_rows for seat in panel.values()))
 
         def opinion(job: tuple[Seat, int]) -> tuple[Model, Floats]:
             (expert, most_rows), seed = job
@@ -108,11 +117,38 @@ class AutoRouter(CostSensitive):
             model, held_out = consult(expert, some.seeded(seed))
             return model, held_out[common[kept]]
 
-        seeds = JavaRandom(sample.seed).seeds(len(self.panel))
-        jobs = zip(self.panel.values(), seeds, strict=True)
+        seeds = JavaRandom(sample.seed).seeds(len(panel))
+        jobs = zip(panel.values(), seeds, strict=True)
         experts, opinions = zip(*pmap(opinion, jobs), strict=True)
         router = fit_blend(np.hstack(opinions), few, class_weights)
-        return Routed(list(self.panel), list(experts), router)
+        return Routed(list(panel), list(experts), router)
+
+
+class _Inputs(NamedTuple):
+    """The steps from a row to the experts' inputs, each input's kind, and the training rows'."""
+
+    steps: list[Preparing]
+    kinds: list[str]
+    X: Matrix
+
+
+def _usual_inputs(sample: Sample) -> _Inputs:
+    sample = sample.with_inputs(sample.header, as_dense(sample.table.X), sample.w)
+    derived, header, X = derive(sample, Constant.of(sample))
+    scale = Standardised.of(header, X, derived.model)
+    kinds = [header.names[j] for j in (*scale.measured, *scale.flagged)]
+    return _Inputs([derived, scale], kinds, scale.inputs(X))
+
+
+def _wide_inputs(sample: Sample) -> _Inputs:
+    ordinary, X = ordinary_columns(sample), sample.table.X
+    columns = tuple(sample.header.attributes[j] for j in ordinary)
+    header = replace(sample.header, attributes=columns)
+    usual = _usual_inputs(sample.with_inputs(header, columns_of(X, ordinary), sample.w))
+    widened = Widened.of(sample, ordinary, usual.steps)
+    scarce = widened.scarce_inputs(X)
+    kinds = usual.kinds + [SCARCE] * scarce.shape[1]
+    return _Inputs([widened], kinds, side_by_side([usual.X, scarce]))
 
 
 def _without_copies(sample: Sample) -> Sample:
@@ -120,17 +156,20 @@ def _without_copies(sample: Sample) -> Sample:
     groups = sample.roles.groups
     if groups is None:
         return sample
-    hashes = row_hashes(np.column_stack([sample.X, groups]), sample.y)
+    hashes = row_hashes(side_by_side([sample.X, 1.0 * groups]), sample.y)
     _, firsts, kinds = np.unique(hashes, return_index=True, return_inverse=True)
     weights = np.bincount(firsts[kinds], sample.w, len(sample)).astype(np.float64)
     return replace(sample, weights=weights).take(weights > 0)
 
 
-def _design_effect(sample: Sample, inputs: Floats) -> float:
+def _design_effect(sample: Sample, inputs: Matrix) -> float:
     """Moulton's factor: how many rows it takes to say as much as one independent row."""
     groups = sample.roles.groups
     if groups is None:
         return 1.0
     of_class = intraclass_correlation(1.0 * (sample.y == sample.event), groups)
-    of_inputs = np.mean([intraclass_correlation(cells, groups) for cells in inputs.T])
+    some = range(0, inputs.shape[1], inputs.shape[1] // _COLUMNS_COMPARED + 1)
+    of_inputs = np.mean(
+        [intraclass_correlation(cells, groups) for cells in each_column(inputs, some)]
+    )
     return float(1 + (np.bincount(groups)[groups].mean() - 1) * of_class * of_inputs)

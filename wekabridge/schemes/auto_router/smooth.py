@@ -9,7 +9,7 @@ from wekabridge.learners.sample import Sample
 from wekabridge.schemes.auto_router.base import Odds, Opinion, generator
 from wekabridge.schemes.auto_router.ridge import fit_ridge
 from wekabridge.support.text import counted
-from wekabridge.support.types import Floats, Ints
+from wekabridge.support.types import Floats, Ints, Matrix
 
 _MAX_AXES = 400
 #: The fewest and the most landmarks. In between, there are as many as there are events.
@@ -22,7 +22,7 @@ class Linear(Odds):
     coefficients: Floats
     intercept: float
 
-    def log_odds(self, X: Floats) -> Floats:
+    def log_odds(self, X: Matrix) -> Floats:
         return X @ self.coefficients + self.intercept
 
     def describe(self, header: Header) -> str:

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wekabridge.data.matrix import as_dense, columns_of, is_sparse
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.bags import balanced_bags
 from wekabridge.schemes.auto_router.base import Odds
 from wekabridge.support.text import counted
-from wekabridge.support.types import Floats, Ints, plain
+from wekabridge.support.types import Floats, Ints, Matrix, plain
 
 Singles = NDArray[np.float32]
 
@@ -65,14 +66,17 @@ class Trees(Odds):
             offset,
         )
 
-    def log_odds(self, X: Floats) -> Floats:
+    def log_odds(self, X: Matrix) -> Floats:
         from wekabridge.schemes.auto_router.loops import leaf_sums
 
-        arrays, inputs = self._checked
+        (roots, tested, *arrays), inputs = self._checked
         if X.shape[1] < inputs:
             raise IndexError("a tree tests an input that the model does not have")
-        blocks = (X[i : i + ROWS_AT_ONCE] for i in range(0, len(X), ROWS_AT_ONCE))
-        sums = [leaf_sums(plain(block, np.float32), *arrays) for block in blocks]
+        if is_sparse(X):
+            used, places = np.unique(tested, return_inverse=True)
+            X, tested = columns_of(X, used), plain(places, np.uint32)
+        blocks = (as_dense(X[i : i + ROWS_AT_ONCE]) for i in range(0, X.shape[0], ROWS_AT_ONCE))
+        sums = [leaf_sums(plain(block, np.float32), roots, tested, *arrays) for block in blocks]
         return np.concatenate(sums) + self.offset
 
     @cached_property

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.TimeZone;
@@ -11,12 +12,14 @@ import java.util.stream.IntStream;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.SparseInstance;
 import weka.core.WekaException;
 
 /** The training columns, and how rows of them are sent: the inputs, then the class and weight. */
 final class Layout implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int CELLS_PER_PART = 1 << 20;
+  private static final int SPARSE_CELL_BYTES = 2 * Integer.BYTES + Double.BYTES;
 
   private final Instances header;
   private final int[] inputs;
@@ -55,9 +58,43 @@ final class Layout implements Serializable {
   }
 
   void addRows(Message message, List<Instance> rows) {
+    TimeZone[] zones = zones();
+    // A date that a sparse row leaves out would still need its zone's offset.
+    boolean sparse =
+        rows.stream().anyMatch(row -> row instanceof SparseInstance)
+            && Arrays.stream(zones).allMatch(zone -> zone == null);
+    message.addText(sparse ? "sparse" : "dense");
+    if (sparse) {
+      addSparse(message, rows);
+    } else {
+      addDense(message, rows, zones);
+    }
+  }
+
+  /** Each cell is its row, its place in the row, and its value. */
+  private void addSparse(Message message, List<Instance> rows) {
+    int[] places = new int[header.numAttributes()];
+    Arrays.fill(places, -1);
+    IntStream.range(0, inputs.length).forEach(k -> places[inputs[k]] = k);
+    places[header.classIndex()] = inputs.length;
+    message.addText(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      Instance row = rows.get(i);
+      ByteBuffer bytes = ByteBuffer.allocate((row.numValues() + 1) * SPARSE_CELL_BYTES);
+      bytes.order(ByteOrder.LITTLE_ENDIAN);
+      for (int k = 0; k < row.numValues(); k++) {
+        if (places[row.index(k)] >= 0) {
+          bytes.putInt(i).putInt(places[row.index(k)]).putDouble(row.valueSparse(k));
+        }
+      }
+      bytes.putInt(i).putInt(inputs.length + 1).putDouble(row.weight());
+      message.add(Arrays.copyOf(bytes.array(), bytes.position()));
+    }
+  }
+
+  private void addDense(Message message, List<Instance> rows, TimeZone[] zones) {
     int width = inputs.length + 2;
     int step = Math.max(1, CELLS_PER_PART / width);
-    TimeZone[] zones = zones();
     for (int start = 0; start < rows.size(); start += step) {
       List<Instance> block = rows.subList(start, Math.min(rows.size(), start + step));
       ByteBuffer bytes = ByteBuffer.allocate(block.size() * width * Double.BYTES);
@@ -97,8 +134,7 @@ final class Layout implements Serializable {
     TimeZone[] zones = new TimeZone[inputs.length];
     for (int k = 0; k < inputs.length; k++) {
       Attribute column = header.attribute(inputs[k]);
-      String fields = column.getDateFormat().replaceAll("'[^']*'", "");
-      if (column.isDate() && !fields.matches(".*[zZX].*")) {
+      if (column.isDate() && !column.getDateFormat().replaceAll("'[^']*'", "").matches(".*[zZX].*")) {
         zones[k] = TimeZone.getDefault();
       }
     }

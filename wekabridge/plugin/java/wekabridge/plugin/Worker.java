@@ -24,7 +24,7 @@ import weka.core.WekaException;
 final class Worker {
   /** The same as in wekabridge/plugin/pipe.py. */
   private static final String GREETING = "wekabridge-pipe ";
-  private static final char PROTOCOL = '1';
+  private static final char PROTOCOL = '2';
   private static final int LINES_KEPT = 8;
   private static final int WIDEST_LINE = 300;
 

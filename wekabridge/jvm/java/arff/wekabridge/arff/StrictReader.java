@@ -28,6 +28,9 @@ import weka.core.converters.ArffLoader;
 public final class StrictReader extends ArffLoader.ArffReader {
   private final Map<Integer, List<String>> bags = new HashMap<>();
   private String[] cells;
+  private int[] places;
+  private int size;
+  private int bytesFed;
   private int linesBefore;
   private int line;
   private int column;
@@ -49,13 +52,18 @@ public final class StrictReader extends ArffLoader.ArffReader {
     m_Tokenizer = new StreamTokenizer(decode(lines));
     initTokenizer();
     linesBefore = firstLine - 1;
+    bytesFed = lines.length;
   }
 
-  /** Up to `count` of the rows fed, end to end, each followed by its weight. */
+  /**
+   * About `count` cells of the rows fed, end to end, each row followed by its weight. Only the
+   * cells that a sparse row lists are there.
+   */
   public double[] next(int count) throws IOException {
-    int width = cells.length + 1;
-    double[] out = new double[count * width];
-    for (int i = 0; i < count; i++) {
+    int room = Math.min(count, bytesFed) + cells.length + 1;
+    double[] out = new double[room];
+    places = new int[room];
+    for (size = 0; size + cells.length < room; ) {
       Instance row;
       try {
         row = readInstance(m_Data);
@@ -63,19 +71,26 @@ public final class StrictReader extends ArffLoader.ArffReader {
         throw new IOException("line " + line + ": " + error.getMessage());
       }
       if (row == null) {
-        return Arrays.copyOf(out, i * width);
+        break;
       }
       for (int k = 0; k < row.numValues(); k++) {
-        out[i * width + row.index(k)] = row.valueSparse(k);
+        places[size] = row.index(k);
+        out[size++] = row.valueSparse(k);
       }
-      out[i * width + width - 1] = row.weight();
+      places[size] = cells.length;
+      out[size++] = row.weight();
       for (Map.Entry<Integer, List<String>> bag : bags.entrySet()) {
         if (bag.getValue().size() < m_Data.attribute(bag.getKey()).numValues()) {
           bag.getValue().add(cells[bag.getKey()]);
         }
       }
     }
-    return out;
+    return Arrays.copyOf(out, size);
+  }
+
+  /** The column of each cell that `next` last gave. A weight's is the one after the last. */
+  public int[] columns() {
+    return Arrays.copyOf(places, size);
   }
 
   public boolean sparse() {

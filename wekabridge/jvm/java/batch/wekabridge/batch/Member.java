@@ -1,6 +1,5 @@
 package wekabridge.batch;
 
-import java.util.Arrays;
 import weka.classifiers.Classifier;
 import weka.core.BatchPredictor;
 import weka.core.Drawable;
@@ -15,14 +14,9 @@ public final class Member {
   }
 
   /** Members by rows by classes, flat. */
-  public static double[] score(
-      Member[] members, Instances header, double[] inputs, int rows, int threads) throws Throwable {
-    int[] unknown = new int[rows];
-    Arrays.fill(unknown, -1);
-    Table table = new Table(header, rows);
-    table.append(inputs, unknown);
+  public static double[] score(Member[] members, Table table, int threads) throws Throwable {
     Instances data = table.select(null, null, null);
-    int each = Math.multiplyExact(rows, header.numClasses());
+    int each = Math.multiplyExact(data.size(), data.numClasses());
     double[] out = new double[Math.multiplyExact(members.length, each)];
     // Waking a thread takes longer than scoring a few rows.
     int useful = out.length < 2000 ? 1 : threads;

@@ -6,6 +6,7 @@ import weka.core.BatchPredictor;
 import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.SparseInstance;
 import weka.core.Utils;
 
 /** A model that Weka saved. Our rows have the class last; it gets them as it was trained. */
@@ -53,11 +54,13 @@ public final class Rearranged extends AbstractClassifier {
   }
 
   private Instance asTrained(Instance row) {
+    double[] inputs = row.toDoubleArray();
     double[] cells = new double[header.numAttributes()];
     for (int j = 0, next = 0; j < cells.length; j++) {
-      cells[j] = j == header.classIndex() ? Utils.missingValue() : row.value(next++);
+      cells[j] = j == header.classIndex() ? Utils.missingValue() : inputs[next++];
     }
-    Instance moved = new DenseInstance(1, cells);
+    Instance moved =
+        row instanceof SparseInstance ? new SparseInstance(1, cells) : new DenseInstance(1, cells);
     moved.setDataset(header);
     return moved;
   }

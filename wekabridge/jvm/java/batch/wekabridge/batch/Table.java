@@ -1,17 +1,20 @@
 package wekabridge.batch;
 
+import java.util.Arrays;
 import weka.core.DenseInstance;
+import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.SparseInstance;
 
 /** Rows held once. Every sample shares their arrays, which Weka copies before it writes. */
 public final class Table {
   final Instances header;
-  private final double[][] cells;
+  private final Instance[] held;
   private int size;
 
   public Table(Instances header, int capacity) {
     this.header = header;
-    cells = new double[capacity][];
+    held = new Instance[capacity];
   }
 
   /** Adds rows, given one after another. A negative label is a missing class. */
@@ -21,7 +24,18 @@ public final class Table {
       double[] row = new double[width + 1];
       System.arraycopy(inputs, i * width, row, 0, width);
       row[width] = classValue(labels[i]);
-      cells[size++] = row;
+      held[size++] = new DenseInstance(1, row);
+    }
+  }
+
+  /** Adds sparse rows. Row i has the cells and columns from starts[i] to starts[i + 1]. */
+  public void appendSparse(double[] inputs, int[] columns, int[] starts, int[] labels) {
+    for (int i = 0; i < labels.length; i++) {
+      double[] row = Arrays.copyOfRange(inputs, starts[i], starts[i + 1] + 1);
+      int[] places = Arrays.copyOfRange(columns, starts[i], starts[i + 1] + 1);
+      row[row.length - 1] = classValue(labels[i]);
+      places[row.length - 1] = header.classIndex();
+      held[size++] = new SparseInstance(1, row, places, header.numAttributes());
     }
   }
 
@@ -30,12 +44,14 @@ public final class Table {
     int count = rows == null ? size : rows.length;
     Instances data = new Instances(header, count);
     for (int i = 0; i < count; i++) {
-      double[] row = cells[rows == null ? i : rows[i]];
-      if (labels != null && row[header.classIndex()] != labels[i]) {
-        row = row.clone();
-        row[header.classIndex()] = classValue(labels[i]);
+      data.add(held[rows == null ? i : rows[i]]);
+      Instance row = data.instance(i);
+      if (weights != null) {
+        row.setWeight(weights[i]);
       }
-      data.add(new DenseInstance(weights == null ? 1 : weights[i], row));
+      if (labels != null && row.classValue() != labels[i]) {
+        row.setClassValue(classValue(labels[i]));
+      }
     }
     return data;
   }
