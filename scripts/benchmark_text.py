@@ -1,7 +1,7 @@
 """Accuracy on real text: `python -m scripts.benchmark_text FOLDER`.
 
-FOLDER is NLTK's copy of Reuters-21578, with `cats.txt`. Each topic is a rare class, learned from the
-training articles and measured on the test articles. Prints the table of docs/sparse.md.
+FOLDER is NLTK's copy of Reuters-21578, with `cats.txt`. Each topic is a rare class, learned from
+the training articles and measured on the others. Prints the table of docs/sparse.md.
 """
 
 import argparse

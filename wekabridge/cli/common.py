@@ -163,7 +163,7 @@ def output_folder(folder: str, names: Iterable[str], inputs: Sequence[PathLike])
         raise InputError(f"cannot write in {folder!r}: it is not a folder")
     path.mkdir(parents=True, exist_ok=True)
     for name in names:
-        (path / name).parent.mkdir(exist_ok=True)
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
         check_output(path / name, inputs)
     return path
 

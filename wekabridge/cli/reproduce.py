@@ -1,11 +1,11 @@
 from argparse import ArgumentParser, Namespace
 
-from wekabridge.cli import common
+from wekabridge.cli import common, reproduce_many
 from wekabridge.data.sources import locate
 from wekabridge.evaluation.design import Design
-from wekabridge.study import outputs, published
+from wekabridge.study import outputs, published, suite
 from wekabridge.study.cohort import STAND_IN, Cohort
-from wekabridge.study.study import WHOLE, Scope, Study
+from wekabridge.study.study import CLAIMS_ALONE, WHOLE, Scope, Study
 from wekabridge.study.summary import summary
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError, notice
@@ -14,7 +14,8 @@ _REPEATS = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_data(parser, nargs="?", default=STAND_IN)
+    about = f"data files, bundled cohorts, or {suite.SUITE} for {len(suite.SETS)} public data sets"
+    common.add_data(parser, nargs="*", help=f"{about}; several are pooled (default: {STAND_IN})")
     parser.add_argument(
         "--tables",
         metavar="N,N",
@@ -23,11 +24,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
 
 
-def run(args: Namespace) -> None:
-    scope = WHOLE if args.tables is None else Scope.of_tables(_numbers(args.tables))
+def run(args: Namespace) -> int | None:
+    scope = None if args.tables is None else Scope.of_tables(_numbers(args.tables))
+    sources = args.data or [STAND_IN]
+    if len(sources) > 1 or reproduce_many.names_the_suite(sources[0]):
+        return reproduce_many.run(args, scope or CLAIMS_ALONE)
+    args.data, scope = sources[0], scope or WHOLE
     if not scope.claims and args.repeats not in (1, _REPEATS):
         notice("no claim rests on these tables alone, so --repeats has nothing to repeat")
     run_study(args, scope)
+    return None
 
 
 def add_study(parser: ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from wekabridge.evaluation.across import Across
 from wekabridge.evaluation.experiment import Entry, Experiment, Measured
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.significance import PairedTest, corrected_t_test, holm, ranks
@@ -64,12 +65,11 @@ def all_standings(experiment: Experiment, measure: str) -> list[Standings]:
     return [standings for standings in found if standings.places]
 
 
-def mean_ranks(
-    experiment: Experiment, standings: list[Standings]
-) -> tuple[dict[Entry, float], int]:
-    """Each scheme's mean rank, best first, over the files that all finished; and their number."""
-    whole = [one for one in standings if len(one.places) == len(experiment.entries)]
-    sums: dict[Entry, float] = {}
-    for place in (place for one in whole for place in one.places):
-        sums[place.entry] = sums.get(place.entry, 0) + place.rank
-    return {e: sums[e] / len(whole) for e in sorted(sums, key=sums.__getitem__)}, len(whole)
+def across_files(experiment: Experiment, measure: str) -> Across | None:
+    """Over the files on which every scheme finished, if there are several of both."""
+    entries, merit = experiment.entries, MEASURES[measure].merit
+    whole = [s for s in experiment.sources if all((s, e) in experiment.measured for e in entries)]
+    if min(len(whole), len(entries)) < 2 or merit is None:
+        return None
+    values = np.array([[experiment.measured[s, e].mean(measure) for e in entries] for s in whole])
+    return Across(MEASURES[measure].title, whole, [e.label for e in entries], values, merit)

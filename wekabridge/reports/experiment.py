@@ -8,7 +8,8 @@ from wekabridge.data.arff.writer import write_arff
 from wekabridge.data.text.writer import write_rows
 from wekabridge.evaluation.experiment import Experiment
 from wekabridge.evaluation.measures import MEASURES
-from wekabridge.evaluation.standings import all_standings, mean_ranks
+from wekabridge.evaluation.standings import across_files, all_standings
+from wekabridge.reports import across
 from wekabridge.reports import experiment_plots as plots
 from wekabridge.reports import experiment_tables as tables
 from wekabridge.reports.experimenter import experimenter_data
@@ -18,9 +19,9 @@ from wekabridge.support.text import counted, grid, notice_text
 
 PAGE = "index.html"
 _ARFF = "experiment.arff"
-_PLOT = "plot.png"
+_PLOTS = ("plot.png", "plot.svg")
 _TABLES = ("results.csv", "folds.csv", "tests.csv", "failures.csv")
-FILES = (PAGE, _ARFF, _PLOT, *_TABLES)
+FILES = (PAGE, _ARFF, *_PLOTS, *_TABLES, *across.FILES)
 
 
 class Report:
@@ -32,7 +33,8 @@ class Report:
         self.measure_title = MEASURES[measure].title
         self.title = title
         self.standings = all_standings(experiment, measure)
-        self.mean_ranks, self.ranked_files = mean_ranks(experiment, self.standings)
+        over_files = across_files(experiment, measure)
+        self.across = across.AcrossReport(over_files) if over_files else None
         self.is_sweep = bool(experiment.entries[0].settings)
 
     def __str__(self) -> str:
@@ -44,13 +46,12 @@ class Report:
                 grid([*tables.short_rows(one)]),
             ]
             blocks.append("\n".join([*lines, *map(notice_text, notices)]))
-        if self.ranked_files > 1:
-            ranked = grid([*tables.rank_rows(self.mean_ranks)])
-            blocks.append(f"Over {counted(self.ranked_files, 'file')}\n{ranked}")
+        if self.across:
+            blocks.append(f"Over {counted(len(self.across.across.sets), 'file')}\n{self.across}")
         return "\n\n".join(blocks)
 
     def write(self, folder: Path) -> None:
-        """Write all of FILES, so that none is left from an earlier run. The page comes last."""
+        """None of FILES is left from an earlier run. The page comes last."""
         experiment = self.experiment
         all_rows = (
             tables.result_rows(experiment, self.standings),
@@ -62,7 +63,9 @@ class Report:
             write_rows(folder / name, next(rows), rows)
         write_arff(experimenter_data(experiment), folder / _ARFF)
         overview = self._overview()
-        save_figure(overview or plots.fold_plot(self.standings[0]), folder / _PLOT)
+        for name in _PLOTS:
+            save_figure(overview or plots.fold_plot(self.standings[0]), folder / name)
+        across.write_or_remove(self.across, folder)
         write_page(
             folder / PAGE,
             __package__,
@@ -77,4 +80,4 @@ class Report:
     def _overview(self) -> Figure | None:
         if self.is_sweep:
             return plots.sweep_plot(self.standings[0], self.experiment.entries)
-        return plots.rank_plot(self.mean_ranks, self.measure) if self.ranked_files > 1 else None
+        return self.across.diagram if self.across else None

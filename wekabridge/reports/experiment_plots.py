@@ -30,14 +30,6 @@ def fold_plot(one: Standings) -> Figure:
     return figure
 
 
-def rank_plot(mean_ranks: dict[Entry, float], measure: str) -> Figure:
-    entries = list(mean_ranks)[:_MAX_ROWS]
-    figure, axes = _rows(entries, f"Mean rank by {MEASURES[measure].title} (1 is best)")
-    axes.plot([mean_ranks[entry] for entry in entries], range(len(entries)), "o")
-    axes.set_xlim(0.8, len(mean_ranks) + 0.2)
-    return figure
-
-
 def sweep_plot(one: Standings, entries: Sequence[Entry]) -> Figure:
     """The first varied option runs along, with a line for each setting of the others."""
     along = next(iter(entries[0].settings))

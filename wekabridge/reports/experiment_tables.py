@@ -7,7 +7,7 @@ from typing import Any
 from wekabridge.evaluation.experiment import Entry, Experiment
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.standings import Pair, Standings
-from wekabridge.support.text import decimals
+from wekabridge.support.text import decimals, p_value
 
 Rows = Iterator[list[Any]]
 
@@ -84,18 +84,12 @@ def short_rows(one: Standings) -> Rows:
         yield [place.entry.label, f"{place.rank:g}", *means, *_verdict(pair)]
 
 
-def rank_rows(mean_ranks: dict[Entry, float]) -> Rows:
-    yield ["Scheme", "Mean rank"]
-    yield from ([entry.label, f"{rank:.2f}"] for entry, rank in mean_ranks.items())
-
-
 def _verdict(pair: Pair | None) -> list[str]:
     if pair is None:
         return ["", "", ""]
     test = pair.test
     limits = "" if math.isnan(test.low) else f" ({test.low:.3f} to {test.high:.3f})"
-    p_values = ("<0.001" if p < 0.001 else decimals(p) for p in (test.p, pair.adjusted_p))
-    return [decimals(test.difference) + limits, *p_values]
+    return [decimals(test.difference) + limits, p_value(test.p), p_value(pair.adjusted_p)]
 
 
 def _key_names(experiment: Experiment) -> list[str]:

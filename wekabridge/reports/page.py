@@ -10,8 +10,9 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from wekabridge.reports.latex import Bold
 from wekabridge.support.files import PathLike, write_text
-from wekabridge.support.text import decimals
+from wekabridge.support.text import decimals, p_value
 from wekabridge.support.version import __version__
 
 
@@ -30,7 +31,8 @@ def _environment(package: str) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals["version"] = __version__
-    environment.filters |= {"data_url": _data_url, "decimals": decimals}
+    environment.filters |= {"data_url": _data_url, "decimals": decimals, "p_value": p_value}
+    environment.tests["bold"] = lambda cell: isinstance(cell, Bold)
     return environment
 
 

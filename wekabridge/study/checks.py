@@ -15,12 +15,14 @@ from wekabridge.evaluation.result import Result
 from wekabridge.evaluation.significance import corrected_t_test
 from wekabridge.support.types import Floats
 
-Verdict = Literal["holds", "fails", "within noise"]
+Verdict = Literal["holds", "fails", "no practical difference", "within noise"]
 #: The runs of each member of `Recipes.cast`.
 Cast = Mapping[str, Sequence[Result]]
 
 #: The top row of the report's Tables 6 and 9.
 CERTAIN = 0.99
+#: A difference in G-mean that is surely smaller than this is of no use, whatever its sign.
+NEGLIGIBLE = 0.01
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Check:
     wanted: Interval = (0, math.inf)
     #: The first side is a recall, and the second a bound.
     on_recall: bool = False
+    #: The claim is of a lead, which must not be negligible.
+    of_a_lead: bool = False
 
     def judge(self, cast: Cast) -> Finding:
         runs = [cast[name] for name in self.names]
@@ -65,13 +69,15 @@ class Finding:
     @property
     def verdict(self) -> Verdict:
         least, most = self.check.wanted
+        if self.check.of_a_lead and self.low >= -NEGLIGIBLE and self.high <= NEGLIGIBLE:
+            return "no practical difference"
         if least < self.low and self.high < most:
             return "holds"
         return "fails" if self.high <= least or self.low >= most else "within noise"
 
 
 def beats(first: str, second: str, words: str) -> Check:
-    return Check(f"G-mean, {words}", (first, second), _g_means)
+    return Check(f"G-mean, {words}", (first, second), _g_means, of_a_lead=True)
 
 
 def matches(first: str, second: str, within: float) -> Check:

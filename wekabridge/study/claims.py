@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wekabridge.study.checks import (
@@ -15,6 +17,9 @@ from wekabridge.study.checks import (
     share_errors,
     surer_when_wrong,
 )
+from wekabridge.support.text import counted
+
+_DECIDING: tuple[Verdict, ...] = ("fails", "no practical difference", "within noise", "holds")
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,24 @@ class Judged:
 
     @property
     def verdict(self) -> Verdict:
-        """It takes every comparison for a claim to hold, and one for it to fail."""
+        """It takes every comparison for a claim to hold, and one to settle it otherwise."""
         verdicts = {finding.verdict for finding in self.findings}
-        if "fails" in verdicts:
-            return "fails"
-        return "holds" if verdicts == {"holds"} else "within noise"
+        return next(verdict for verdict in _DECIDING if verdict in verdicts)
+
+
+def headline(judged: Iterable[Judged]) -> str:
+    """The verdicts on the report's own claims, counted."""
+    counts = Counter(one.verdict for one in judged if one.claim.source)
+
+    def some(verdict: Verdict, one: str, many: str) -> str:
+        return f"{counts[verdict] or 'none'} {one if counts[verdict] < 2 else many}"
+
+    level = "no practical difference"
+    parts = [some("holds", "holds", "hold"), some("fails", "fails", "fail")]
+    if counts["no practical difference"]:
+        parts.append(some("no practical difference", f"shows {level}", f"show {level}"))
+    unsettled = some("within noise", "is unsettled", "are unsettled")
+    return f"Of {counted(counts.total(), 'claim')}, {', '.join(parts)} and {unsettled}"
 
 
 def family(name: str) -> str:
@@ -153,7 +171,7 @@ CLAIMS = (
         (11,),
         tuple(beats("Router", expert, f"against its {family(expert)}") for expert in EXPERTS),
         "the router, with the 7 inner folds that the report names, beats each of its three "
-        "experts by any amount.",
+        "experts.",
     ),
     BARYCENTRES_HELP,
 )

@@ -39,8 +39,13 @@ class Cohort:
     tasks: list[Task]
 
     @classmethod
-    def of(cls, data: Dataset, source: str, design: Design | None = None) -> Cohort:
-        """Refuses data that the study cannot use, and points out leaks. `source` is its path."""
+    def of(
+        cls, data: Dataset, source: str, design: Design | None = None, *, public: bool = False
+    ) -> Cohort:
+        """Refuses data that the study cannot use, and points out leaks.
+
+        `source` is its path, or the name of a `public` set.
+        """
         table = Table.of(data)
         sample = Sample.of(table).labelled().without_strays()
         if len(present := sample.event_first) > 2:
@@ -52,9 +57,9 @@ class Cohort:
         sides = present[1], present[0]
         common, events = sample.class_weights[list(sides)]
         counts = int(sample.class_counts[sides[0]]), int(sample.class_counts[sides[1]])
-        bundled = source in COHORTS and str(locate(source)) != source
-        name = source if bundled else locate(source).name
-        origin: Origin = "public" if bundled else "unknown"
+        public = public or is_bundled(source)
+        name = source if public else locate(source).name
+        origin: Origin = "public" if public else "unknown"
         origin = "synthetic" if _is_stand_in(data) else origin
         recipes = Recipes(float(common / events))
         return cls(name, origin, data, table, sides, counts, recipes, tasks)
@@ -91,7 +96,7 @@ class Cohort:
     def kind(self) -> str:
         return {
             "synthetic": "SYNTHETIC data, not INDANA",
-            "public": "a real public cohort, not INDANA",
+            "public": "real public data, not INDANA",
             "unknown": "your own file",
         }[self.origin]
 
@@ -113,6 +118,10 @@ class Cohort:
             f"The report's cohort had other class counts, {counts}. These results show whether "
             "its claims carry over to this data; its figures need not."
         )
+
+
+def is_bundled(source: str) -> bool:
+    return source in COHORTS and str(locate(source)) != source
 
 
 def _is_stand_in(data: Dataset) -> bool:

@@ -46,7 +46,8 @@ def write_outputs(study: Study, folder: Path) -> None:
 def _writers(scope: Scope) -> _Writers:
     writers: _Writers = {"missed.csv": _write_missed} if scope.missed_rows else {}
     if scope is not ERRORS:
-        writers |= {"tables.csv": _write_tables, "predictions.arff": _write_predictions}
+        writers |= {"tables.csv": _write_tables} if scope.tables else {}
+        writers |= {"predictions.arff": _write_predictions}
     return writers
 
 

@@ -1,11 +1,12 @@
 """The study's page: what the templates need besides the study itself."""
 
 import math
-from collections import Counter
 from pathlib import Path
 
 from wekabridge.reports.page import write_page
 from wekabridge.study import published
+from wekabridge.study.checks import NEGLIGIBLE
+from wekabridge.study.claims import headline
 from wekabridge.study.figures import JITTER, Picture
 from wekabridge.study.recipes import for_explorer
 from wekabridge.study.study import ERRORS, Study
@@ -27,17 +28,14 @@ def write_study_page(study: Study, pictures: dict[str, Picture], path: Path) -> 
         cohort=study.cohort,
         pictures=pictures,
         published=published,
-        verdicts=Counter(judged.verdict for judged in study.judged if judged.claim.source),
+        all_judged=study.judged,
         inside=inside_counts(study.reruns),
         by_scheme={rerun.run.scheme: rerun for rerun in study.reruns},
         jitter=JITTER,
-        reach=_REACH,
-        counted=counted,
         for_explorer=for_explorer,
         percent=_percent,
-        place=_place,
         setting=_setting,
-        signed=_signed,
+        **VERDICT_HELPERS,
     )
 
 
@@ -62,3 +60,14 @@ def _percent(share: float) -> str:
 def _place(difference: float) -> float:
     """From 0 to 100 along a bar."""
     return round(50 + 50 * max(-1, min(1, difference / _REACH)), 1)
+
+
+#: What "verdicts.html" needs besides `all_judged`.
+VERDICT_HELPERS = {
+    "reach": _REACH,
+    "negligible": NEGLIGIBLE,
+    "counted": counted,
+    "headline": headline,
+    "place": _place,
+    "signed": _signed,
+}

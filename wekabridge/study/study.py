@@ -59,6 +59,8 @@ class Scope:
 
 
 WHOLE = Scope(frozenset(published.TITLES), (*claims.CLAIMS, claims.BASELINE), True, True)
+#: For each of many data sets: the published figures are about the report's own.
+CLAIMS_ALONE = Scope(frozenset(), WHOLE.claims)
 ERRORS = Scope(
     frozenset(MARGIN_TABLES),
     (claims.OVERCONFIDENT, claims.SAME_ROWS, claims.BARYCENTRES_HELP),

@@ -1,9 +1,9 @@
 """A study in a few lines, for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wekabridge.study import published
-from wekabridge.study.claims import BASELINE, Judged
+from wekabridge.study.claims import BASELINE, Judged, headline
 from wekabridge.study.study import ERRORS, Study
 from wekabridge.study.tables import inside_counts
 from wekabridge.study.traits import Trait
@@ -21,9 +21,7 @@ def _paragraphs(study: Study) -> Iterator[str]:
     if cohort.leaks:
         yield "If a column does give the outcome away, trust nothing below."
     if study.judged:
-        rows = [[judged.verdict, _words(judged)] for judged in study.judged]
-        title = f"Claims, over {cohort.method}"
-        yield f"{title}\n{grid(rows, indent=2, left=2)}"
+        yield verdict_lines(study.judged, cohort.method)
     if BASELINE in study.scope.claims:
         names = dict.fromkeys(name for check in BASELINE.checks for name in check.names)
         rows = [
@@ -40,6 +38,11 @@ def _paragraphs(study: Study) -> Iterator[str]:
         yield from map(_margins, [study] * len(study.margins), study.margins)
     if study.scope.missed_rows:
         yield "\n".join(_missed(study))
+
+
+def verdict_lines(judged: Sequence[Judged], over: str) -> str:
+    rows = grid([[one.verdict, _words(one)] for one in judged], indent=2, left=2)
+    return f"Claims, over {over}\n{rows}\n{headline(judged)}."
 
 
 def _words(judged: Judged) -> str:

@@ -24,6 +24,10 @@ def decimals(value: float, places: int = 3) -> str:
     return "?" if math.isnan(value) else f"{value:.{places}f}"
 
 
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else decimals(p)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
