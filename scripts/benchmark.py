@@ -6,7 +6,7 @@ Prints the tables of docs/speed.md. It runs on Linux, with the `test` extra inst
 import argparse
 import warnings
 
-from scripts.timing import cold, plugin, warm
+from scripts.timing import cold, plugin, warm, wide
 from wekabridge.support.errors import Notice
 
 PARTS = {
@@ -22,6 +22,8 @@ PARTS = {
     "interfaces": cold.interfaces,
     "million": cold.million,
     "commands": cold.commands,
+    "sparse": wide.targets,
+    "growth": wide.growth,
 }
 
 if __name__ == "__main__":

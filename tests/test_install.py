@@ -28,13 +28,13 @@ def installed(tmp_path_factory):
 
 
 def test_evaluate_prints_a_result_and_nothing_else(installed, cli):
-    words = "evaluate", "smart", "--scheme", "BalancedBagging"
+    words = "evaluate", "smart", "--scheme", "BalancedBagging -W J48"
     done = installed("-m", "wekabridge", *words)
     assert (done.returncode, done.stdout, done.stderr) == (0, cli(*words).out, "")
 
 
 def test_validate_needs_no_compiler(installed):
-    done = installed("-m", "wekabridge", "validate", "--scheme", "BalancedBagging -I 2")
+    done = installed("-m", "wekabridge", "validate", "--scheme", "BalancedBagging -I 2 -W J48")
     assert done.returncode == 0, done.stderr
 
 

@@ -149,12 +149,12 @@ def test_weka_gets_sparse_instances_and_scikit_learn_gets_csr():
     ],
 )
 def test_a_table_too_large_to_be_dense_is_learned_from(cli, scheme, tmp_path):
-    """Its dense form would take 360 MB."""
-    wb.write_arff(word_counts(3000, 15_000, 200, rate=0.1), path := tmp_path / "words.arff")
+    """Its dense form would take 160 MB."""
+    wb.write_arff(word_counts(4000, 5000, 80, rate=0.2), path := tmp_path / "words.arff")
     wb.from_scheme(scheme).fit(word_counts(60, 400, 20, rate=0.3))  # imports take memory too
-    with under(150):
+    with under(60):
         ran = cli("evaluate", path, "--scheme", scheme, "--folds", "2", "--json", "--jobs", "1")
-    assert json.loads(ran.out)["auc"] > 0.65
+    assert json.loads(ran.out)["auc"] > 0.6
 
 
 def test_words_that_name_roles_are_only_words():

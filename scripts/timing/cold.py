@@ -1,29 +1,19 @@
 """Timings of whole processes, start-up included, with their peak memory."""
 
-import os
-import subprocess
 import sys
 import tempfile
-import threading
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
-
-import psutil
 
 from scripts.timing.inputs import generated
+from scripts.timing.processes import CLI, Usage, Words, measured, scratch, weka_command
 from scripts.timing.warm import COMMITTEE, Rows
 from wekabridge.data.sources import locate, write_data
-from wekabridge.jvm import runtime
 from wekabridge.learners.base import PACKAGE, REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support.quoting import split_words
 
-Words = Sequence[str | Path]
-_CLI = [sys.executable, "-m", "wekabridge"]
 _EVENT_RATES = {2_000: 0.05, 100_000: 0.01, 200_000: 0.01, 1_000_000: 0.005}
 _FIT_IN_PYTHON = (
     "import sys, wekabridge as wb; scheme, train, test = sys.argv[1:];"
@@ -50,21 +40,14 @@ _SCHEMES = {
 }
 
 
-class Usage(NamedTuple):
-    seconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        memory = f", {self.megabytes:,.0f} MB" if self.megabytes else ""
-        return f"{self.seconds:.{1 if self.seconds >= 1 else 2}f} s{memory}"
-
-
 def start_up() -> Rows:
     yield ["Command", "Time and memory"]
-    wekas = _weka(*split_words(COMMITTEE.format(1)), before=["-t", locate("smart"), "-o", "-v"])
-    yield ["`wekabridge --help`", str(_median([*_CLI, "--help"]))]
+    wekas = weka_command(
+        *split_words(COMMITTEE.format(1)), before=["-t", locate("smart"), "-o", "-v"]
+    )
+    yield ["`wekabridge --help`", str(_median([*CLI, "--help"]))]
     command = "evaluate smart --scheme BalancedBagging"
-    yield [f"`wekabridge {command}`", str(_median([*_CLI, *command.split()]))]
+    yield [f"`wekabridge {command}`", str(_median([*CLI, *command.split()]))]
     yield ["Weka's command line, the same task", str(_median(wekas))]
 
 
@@ -82,17 +65,17 @@ def reading() -> Rows:
 def interfaces() -> Rows:
     """Read a file, train, and score a second file a tenth as long."""
     yield ["Scheme", "Rows", "Python", "Command line", "In Weka", "Java peer"]
-    _run([*_CLI, "install-plugin", "--weka-home", _folder()])
+    measured([*CLI, "install-plugin", "--weka-home", scratch()])
     for rows in (2_000, 100_000, 1_000_000):
         train, test = _file(rows), _file(rows, test=True)
         files: Words = ["-t", train, "-T", test, "-o", "-v"]
         for scheme in (scheme for scheme, most in _SCHEMES.items() if rows <= most):
             peer = _peer(scheme)
             usages = [
-                _run([sys.executable, "-c", _FIT_IN_PYTHON, scheme, train, test]),
-                _run([*_CLI, "evaluate", train, "--scheme", scheme, "--test", test]),
-                _run(_weka(*parse_scheme(scheme).words(PACKAGE), before=files)),
-                _run(_weka(*peer, before=files)) if peer else "",
+                measured([sys.executable, "-c", _FIT_IN_PYTHON, scheme, train, test]),
+                measured([*CLI, "evaluate", train, "--scheme", scheme, "--test", test]),
+                measured(weka_command(*parse_scheme(scheme).words(PACKAGE), before=files)),
+                measured(weka_command(*peer, before=files)) if peer else "",
             ]
             yield [scheme.split()[0], f"{rows:,}", *map(str, usages)]
 
@@ -100,11 +83,13 @@ def interfaces() -> Rows:
 def million() -> Rows:
     """Weka's own reading takes most of the time, so one run cannot tell the two apart."""
     yield ["In Weka, 1,000,000 rows", "Time and memory"]
-    _run([*_CLI, "install-plugin", "--weka-home", _folder()])
+    measured([*CLI, "install-plugin", "--weka-home", scratch()])
     files: Words = ["-t", _file(1_000_000), "-T", _file(1_000_000, test=True), "-o", "-v"]
     scheme = parse_scheme("BalancedBagging -I 10")
-    sides = [_weka(*scheme.words(each), before=files) for each in (PACKAGE, REFERENCE_PACKAGE)]
-    runs = zip(*([_run(side) for side in sides] for _ in range(5)), strict=True)
+    sides = [
+        weka_command(*scheme.words(each), before=files) for each in (PACKAGE, REFERENCE_PACKAGE)
+    ]
+    runs = zip(*([measured(side) for side in sides] for _ in range(5)), strict=True)
     for name, usages in zip(("The plugin", "The Java reference"), runs, strict=True):
         yield [name, str(sorted(usages)[2])]
 
@@ -112,13 +97,13 @@ def million() -> Rows:
 def commands() -> Rows:
     sizes = (2_000, 100_000, 1_000_000)
     yield ["Command", *(f"{rows:,} rows" for rows in sizes)]
-    columns = [{words[0]: str(_run([*_CLI, *words])) for words in _commands(n)} for n in sizes]
+    columns = [{words[0]: str(measured([*CLI, *words])) for words in _commands(n)} for n in sizes]
     for name in columns[0]:
         yield [f"`{name}`", *(column.get(name, "") for column in columns)]
 
 
 def _commands(rows: int) -> Iterator[Words]:
-    data, out = _file(rows), Path(tempfile.mkdtemp(dir=_folder()))
+    data, out = _file(rows), Path(tempfile.mkdtemp(dir=scratch()))
     scheme = ["--scheme", "BalancedBagging -I 5"]
     yield ["convert", data, out / "copy.csv"]
     yield ["resample", data, "--sampler", "under", "--out", out / "fewer.arff"]
@@ -141,51 +126,12 @@ def _peer(scheme: str) -> list[str]:
     return parse_scheme(scheme).words(REFERENCE_PACKAGE) if has_twin else []
 
 
-def _weka(name: str, *options: str, before: Words) -> Words:
-    java = runtime.java_command(runtime.JARS / "reference.jar")
-    full = name if "." in name else f"weka.classifiers.meta.{name}"
-    return [*java, "weka.Run", "-no-scan", full, *before, *options]
-
-
-@cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory()
-
-
-def _folder() -> Path:
-    return Path(_scratch().name)
-
-
 @cache
 def _file(rows: int, *, test: bool = False) -> Path:
-    path = _folder() / f"{rows}-{test}.arff"
+    path = scratch() / f"{rows}-{test}.arff"
     write_data(generated(rows // 10 if test else rows, _EVENT_RATES[rows], seed=test), path)
     return path
 
 
 def _median(command: Words) -> Usage:
-    return sorted(_run(command) for _ in range(5))[2]
-
-
-def _run(command: Words) -> Usage:
-    """Memory is the resident total of the process and its children, sampled 20 times a second."""
-    peaks, ended = [0], threading.Event()
-
-    def watch(process: psutil.Process) -> None:
-        while not ended.wait(0.05):
-            with suppress(psutil.Error):
-                peaks.append(sum(p.memory_info().rss for p in (process, *process.children(True))))
-
-    start = time.perf_counter()
-    environment = os.environ | {"WEKA_HOME": str(_folder())}
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as running:
-        threading.Thread(target=watch, args=[psutil.Process(running.pid)]).start()
-        printed, _ = running.communicate()
-    seconds = time.perf_counter() - start
-    ended.set()
-    # Weka exits 0 when it fails.
-    if running.returncode or ("-t" in command and "Confusion Matrix" not in printed):
-        raise RuntimeError(f"{command} failed:\n{printed[:2000]}")
-    return Usage(seconds, max(peaks) / 1e6)
+    return sorted(measured(command) for _ in range(5))[2]

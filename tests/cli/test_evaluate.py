@@ -69,7 +69,7 @@ def test_bad_input_is_one_line_and_exit_2(cli, folder, words, cause):
 def test_a_terminal_gets_a_progress_bar(folder):
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
-    command = [sys.executable, "-m", "wekabridge", "evaluate", "données 1.arff"]
+    command = [sys.executable, "-m", "wekabridge", "evaluate", "données 1.arff", "--scheme", "J48"]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, check=True)
     os.close(terminal)
     assert b"0/10" in os.read(screen, 4096)

@@ -300,7 +300,7 @@ def test_the_limits_hold_in_every_format(name, monkeypatch):
     FILES[name](random_frame(0), name)
     for limit in ("MAX_CELLS", "MAX_WORKBOOK_CELLS"):
         monkeypatch.setattr(limits, limit, 300)
-    with pytest.raises(wb.InputError, match="over the limit of 300 cells"):
+    with pytest.raises(wb.InputError, match="over the limit of 300 stored cells"):
         wb.read_data(name)
 
 

@@ -51,7 +51,7 @@ def test_beating_and_matching(rates, better, level):
 
 def test_a_model_does_not_beat_itself():
     same = runs(errs(0.3, 1))
-    assert judged(checks.beats("a", "b", ""), same, same).verdict == "fails"
+    assert judged(checks.beats("a", "b", ""), same, same).verdict == "no practical difference"
 
 
 def test_finding_none_of_few_events_proves_nothing():

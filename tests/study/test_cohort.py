@@ -16,7 +16,7 @@ def of(source):
 def test_the_bundled_cohorts_are_not_indana():
     assert of("indana-synthetic").kind == "SYNTHETIC data, not INDANA"
     assert of("indana-synthetic").recipes.cost_scale == 1
-    assert of("smart").kind == "a real public cohort, not INDANA"
+    assert of("smart").kind == "real public data, not INDANA"
     assert of("smart").recipes.cost_scale == pytest.approx(2642 / 212 / 19.83)
 
 

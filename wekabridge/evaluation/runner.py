@@ -15,6 +15,7 @@ from wekabridge.evaluation.cache import Cache
 from wekabridge.evaluation.design import Task
 from wekabridge.evaluation.result import Result
 from wekabridge.evaluation.unit import Failure, Part, Unit, fit_fold
+from wekabridge.jvm import runtime
 from wekabridge.learners.base import Learner
 from wekabridge.learners.memo import shared_fits
 from wekabridge.learners.sample import Sample
@@ -43,6 +44,7 @@ def run_all(
     called once for each fold of each job, whether it is fitted, found in the cache or given up.
     With `name_the_data`, each notice starts with its task's name.
     """
+    runtime.start()  # the measures are Weka's, and a Java that cannot start should waste no fits
     work = _Work(None if cache is None else Cache(Path(cache)), progress, name_the_data)
     runs = [work.add(job) for job in jobs]
     if scheduler is None:

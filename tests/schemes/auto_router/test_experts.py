@@ -120,7 +120,7 @@ def test_boosted_trees_agree_with_lightgbm():
     X = data.X.astype(np.float32)
     settings = {"objective": "binary", "verbosity": -1, "min_gain_to_split": 2, "num_threads": 1}
     booster = lightgbm.train(settings, lightgbm.Dataset(X, data.y), 30)
-    ours = Trees.of(boosted._trees(booster), 0).log_odds(X)
+    ours = Trees.of(boosted._trees(booster, np.arange(X.shape[1])), 0).log_odds(X)
     assert ours == pytest.approx(booster.predict(X, raw_score=True), abs=1e-5)
 
 
