@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
@@ -54,3 +55,32 @@ def visits(counts=(150, 30), times=4, *, seed=0, shift=0.0, name="patient_id", t
     data = Dataset(people.columns, matrix, np.ones(len(matrix)), relation="visits")
     labels = [f"P{j}" for j in range(len(people))] if text else ()
     return with_column(data, np.repeat(np.arange(len(people)), times), name, labels)
+
+
+def mixed(rows=150, width=520, seed=0):
+    """Sparse: counts, negative numbers, gaps, labels and weights. The class is second."""
+    random = np.random.default_rng(seed)
+    y = random.permutation(rows) < rows / 5
+    cells = random.poisson(0.04, (rows, width)).astype(float)
+    cells[:, 5:15] += random.poisson(0.6, (rows, 10)) * y[:, None]
+    cells[:, 0], cells[:, 1] = random.normal(y).round(2), y
+    cells[:, 2], cells[:, 3] = random.integers(3, size=rows), cells[:, 3] > 0
+    cells[:, 20:30] = 0 - 1.5 * cells[:, 20:30]
+    cells[:, 2:][random.random((rows, width - 2)) < 0.003] = np.nan
+    columns = [Attribute(f"w{j}") for j in range(width)]
+    columns[1] = Attribute("outcome", "nominal", ("well", "ill"))
+    columns[2] = Attribute("colour", "nominal", ("red", "green", "blue"))
+    columns[3] = Attribute("flag", "nominal", ("no", "yes"))
+    return Dataset(tuple(columns), cells, random.choice([1, 1, 2.0], rows), 1)
+
+
+def notes(rows=200, seed=0, telling=True):
+    random = np.random.default_rng(seed)
+    ill, words = random.permutation(rows) < rows / 5, [f"word{j}" for j in range(800)]
+    texts = [
+        " ".join([*random.choice(words, 10), "Fièvre," * bool(own and telling), f"Name{seed}x{j}"])
+        for j, own in enumerate(ill)
+    ]
+    texts[3] = None
+    outcome = np.where(ill, "ill", "well")
+    return pd.DataFrame({"age": random.normal(size=rows), "notes": texts, "outcome": outcome})

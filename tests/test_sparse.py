@@ -15,6 +15,7 @@ from sklearn.svm import SVC
 
 import wekabridge as wb
 from scripts.timing.inputs import many_labels, word_counts
+from tests.cohorts import mixed
 from tests.estimators import name, small_estimators
 from wekabridge.data import limits
 from wekabridge.data.table import Table
@@ -22,23 +23,6 @@ from wekabridge.evaluation.validation import validate
 from wekabridge.jvm.runtime import java_class
 from wekabridge.learners.instances import java_table
 from wekabridge.schemes.resampled import SAMPLERS
-
-
-def mixed(rows=150, width=320, seed=0):
-    """Counts, negative numbers, gaps, labels, row weights, and the class in the middle."""
-    random = np.random.default_rng(seed)
-    y = random.permutation(rows) < rows / 5
-    cells = random.poisson(0.04, (rows, width)).astype(float)
-    cells[:, 5:15] += random.poisson(0.6, (rows, 10)) * y[:, None]
-    cells[:, 0], cells[:, 1] = random.normal(y).round(2), y
-    cells[:, 2], cells[:, 3] = random.integers(3, size=rows), cells[:, 3] > 0
-    cells[:, 20:30] = 0 - 1.5 * cells[:, 20:30]
-    cells[:, 2:][random.random((rows, width - 2)) < 0.003] = np.nan
-    columns = [wb.Attribute(f"w{j}") for j in range(width)]
-    columns[1] = wb.Attribute("outcome", "nominal", ("well", "ill"))
-    columns[2] = wb.Attribute("colour", "nominal", ("red", "green", "blue"))
-    columns[3] = wb.Attribute("flag", "nominal", ("no", "yes"))
-    return wb.Dataset(tuple(columns), cells, random.choice([1, 1, 2.0], rows), 1)
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +135,7 @@ def test_weka_gets_sparse_instances_and_scikit_learn_gets_csr():
 def test_a_table_too_large_to_be_dense_is_learned_from(cli, scheme, tmp_path):
     """Its dense form would take 160 MB."""
     wb.write_arff(word_counts(4000, 5000, 80, rate=0.2), path := tmp_path / "words.arff")
-    wb.from_scheme(scheme).fit(word_counts(60, 400, 20, rate=0.3))  # imports take memory too
+    wb.from_scheme(scheme).fit(word_counts(60, 600, 20, rate=0.3))  # imports take memory too
     with under(60):
         ran = cli("evaluate", path, "--scheme", scheme, "--folds", "2", "--json", "--jobs", "1")
     assert json.loads(ran.out)["auc"] > 0.6

@@ -8,21 +8,10 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
+from tests.cohorts import notes
 from tests.estimators import name, small_estimators
 
 TEXT = {"notes": "text"}
-
-
-def notes(rows=200, seed=0, telling=True):
-    random = np.random.default_rng(seed)
-    ill, words = random.permutation(rows) < rows / 5, [f"word{j}" for j in range(400)]
-    texts = [
-        " ".join([*random.choice(words, 8), "Fièvre," * bool(own and telling), f"Name{seed}x{j}"])
-        for j, own in enumerate(ill)
-    ]
-    texts[3] = None
-    outcome = np.where(ill, "ill", "well")
-    return pd.DataFrame({"age": random.normal(size=rows), "notes": texts, "outcome": outcome})
 
 
 @pytest.mark.parametrize("model", small_estimators(), ids=name)

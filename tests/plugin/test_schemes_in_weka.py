@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import wekabridge as wb
-from tests.cohorts import cohort, visits, with_column
+from tests.cohorts import cohort, mixed, visits, with_column
 from tests.plugin.hosts import SMALL, Host, confusion, environment, in_full, java, matrix_in_weka
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.table import Table
@@ -308,3 +308,11 @@ def test_around_smo_check_classifier_says_only_what_it_says_of_smo(checker):
     verdict = failed_checks(checker, f"{PACKAGE}.AdaCost -I 2 -W {smo}")
     assert verdict == ["classifier uses instance weights"]
     assert verdict[0] in failed_checks(checker, smo)
+
+
+def test_sparse_instances_cross_the_pipe_sparse(host, tmp_path):
+    data, path, scheme = mixed(), tmp_path / "sparse.arff", f"{BAG} -I 3 -W SMO"
+    wb.write_arff(replace(data, sparse=True), path)
+    host("build", scheme, path)
+    for how in ("scores", "rows"):
+        np.testing.assert_array_equal(host.scores(path, how), library_scores(scheme, data))

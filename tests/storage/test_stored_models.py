@@ -12,22 +12,26 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
-from tests.cohorts import cohort
+from tests.cohorts import cohort, notes
 from tests.plugin.hosts import SMALL
 from wekabridge.jvm.runtime import wrapper_module
 from wekabridge.schemes.registry import SCHEMES
 from wekabridge.storage.archive import FORMAT_VERSION
 
+TEXT = {"notes": "text"}
 STORED = Path(__file__).parent / "stored"
 CURRENT = STORED / f"version-{FORMAT_VERSION}"
 WANTED = [CURRENT / f"{scheme.name}.wbm" for scheme in SCHEMES]
 WANTED += [CURRENT / "Router.model", CURRENT / "Calibrated-recalibrated.wbm"]
-WANTED += [CURRENT / "AutoRouter-keys.wbm"]
+WANTED += [
+    CURRENT / f"{name}.wbm" for name in ("AutoRouter-keys", "AutoRouter-text", "ScikitLearner-text")
+]
 FILES = sorted({*WANTED, *STORED.glob("*/*.wbm"), *STORED.glob("*/*.model")})
 
 
 def rows_of(path):
-    return STORED / ("rows-with-keys.arff" if path.stem.endswith("-keys") else "rows.arff")
+    variant = path.stem.partition("-")[2]
+    return STORED / (f"rows-with-{variant}.arff" if variant in ("keys", "text") else "rows.arff")
 
 
 def with_keys():
@@ -39,14 +43,20 @@ def with_keys():
     return wb.read_data(frame.assign(ill=(town % 5 == 0) | ((a + b) % 2 == 0) & (b < 2)))
 
 
+ROWS = {
+    "rows": lambda: cohort((24, 12, 10), gaps=0.05, shift=3),
+    "rows-with-keys": with_keys,
+    "rows-with-text": lambda: wb.read_data(notes(), types=TEXT),
+}
+
+
 def store(path):
     rows = rows_of(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     if not rows.exists():
-        plain = rows.stem == "rows"
-        wb.write_arff(cohort((24, 12, 10), gaps=0.05, shift=3) if plain else with_keys(), rows)
-    data = wb.read_arff(rows)
+        wb.write_arff(ROWS[rows.stem](), rows)
     name, _, variant = path.stem.partition("-")
+    data = wb.read_data(rows, types=TEXT if variant == "text" else None)
     model = wb.from_scheme(SMALL[name]).fit(data)
     model = wb.recalibrate(model, data) if variant == "recalibrated" else model
     if path.suffix == ".wbm":

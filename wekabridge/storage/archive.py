@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict
 from datetime import date
 from functools import cache
 from importlib.metadata import version
@@ -116,7 +115,8 @@ def _label(label: Any) -> str:
 
 
 def _column(attribute: Attribute) -> dict[str, Any]:
-    return {name: value for name, value in asdict(attribute).items() if name != "children"}
+    fields = {name: value for name, value in vars(attribute).items() if name != "children"}
+    return fields | {"reading": vars(attribute.reading)}
 
 
 def _attribute(column: dict[str, Any]) -> Attribute:

@@ -28,13 +28,15 @@ _ROWS_COPIED = 20_000
 _MAX_WORK = 160_000_000
 _LEARNING_RATES = (0.04, 0.25)
 _ROWS_AT_THE_LEAST_RATE = 40_000
+#: A sparse row costs a round about as much as this many dense ones.
+_SPARSE_ROW = 30
 
 
 def boosted_trees(sample: Sample) -> Opinion:
     """Boosting in each fold, for as long as the held-out loss falls; then the folds' average."""
     lightgbm, X, prior = _lightgbm(), sample.table.X, prior_log_odds(sample)
     folds, held_out = (
-        timeless_folds(sample, _FOLDS[len(sample) > _MANY_ROWS]),
+        timeless_folds(sample, _FOLDS[_effort(sample) > _MANY_ROWS]),
         np.full(len(sample), prior),
     )
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
@@ -89,6 +91,11 @@ def boosted_trees(sample: Sample) -> Opinion:
     return Opinion(Trees.of(shares, prior), held_out)
 
 
+def _effort(sample: Sample) -> int:
+    """The table's size, in dense rows."""
+    return len(sample) * (_SPARSE_ROW if is_sparse(sample.table.X) else 1)
+
+
 def _directions(sample: Sample) -> Ints:
     """For each input, 1 if the trees may only rise with it, -1 if only fall, and 0 if either.
 
@@ -103,7 +110,7 @@ def _directions(sample: Sample) -> Ints:
 def _settings(sample: Sample) -> dict[str, Any]:
     """A split must earn its gain, so trees are small on a faint signal and large on a clear one."""
     least, most = _LEARNING_RATES
-    rate = least * np.sqrt(len(sample) / _ROWS_AT_THE_LEAST_RATE)
+    rate = least * np.sqrt(_effort(sample) / _ROWS_AT_THE_LEAST_RATE)
     return {
         "objective": "binary",
         "metric": "binary_logloss",

@@ -25,7 +25,7 @@ from wekabridge.schemes.auto_router.base import (
 )
 from wekabridge.schemes.auto_router.smooth import Linear
 from wekabridge.support.parallel import pmap
-from wekabridge.support.types import Floats, Ints, Mask, Matrix
+from wekabridge.support.types import Floats, Ints, Matrix
 
 _FOLDS = 5
 #: Prior variances of the log-odds that the scarce inputs add to a row, from faint to decisive.
@@ -89,8 +89,11 @@ def telling_columns(sample: Sample) -> Ints:
 
 def _class_sums(sample: Sample) -> Floats:
     """Classes by inputs: the weight of the rows in which a scarce input is not zero."""
-    X, by_class = as_sparse(sample.X), (sample.y == np.arange(2)[:, None]) * sample.w
-    return np.asarray(by_class @ with_stored(X, np.ones(X.size))) * inputs_of_kind(sample, SCARCE)
+    X = as_sparse(sample.table.X)
+    by_class = [np.bincount(sample.rows, sample.w * (sample.y == c), X.shape[0]) for c in (0, 1)]
+    return np.asarray(np.array(by_class) @ with_stored(X, np.ones(X.size))) * inputs_of_kind(
+        sample, SCARCE
+    )
 
 
 def _to_unit_length(X: Any, rarities: Floats) -> Any:
@@ -110,20 +113,16 @@ def _ridge(X: Any, sample: Sample, spreads: Callable[[Sample], Floats]) -> tuple
 
     `spreads` gives each scarce input's prior deviation, up to a factor, from a fold's rows.
     """
-    prior, scarce, folds = (
-        prior_log_odds(sample),
-        inputs_of_kind(sample, SCARCE),
-        timeless_folds(sample, _FOLDS),
-    )
+    prior, folds = prior_log_odds(sample), timeless_folds(sample, _FOLDS)
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
     folds = [fold for fold in folds if sample.take(fold.train).class_counts.all()]
-    fits = [_Fit(X, rows := sample.take(fold.train), scarce, spreads(rows)) for fold in folds]
+    fits = [_Fit(X, sample, fold.train, spreads(sample.take(fold.train))) for fold in folds]
     best = Linear(np.zeros(X.shape[1]), prior), np.full(len(sample), prior)
     least = np.inf
     for variance in _VARIANCES if folds else ():
         planes, held_out = pmap(partial(_Fit.at, variance=variance), fits), best[1].copy()
         for fold, plane in zip(folds, planes, strict=True):
-            held_out[fold.test] = plane.log_odds(X[fold.test])
+            held_out[fold.test] = plane.log_odds(X)[fold.test]
         if (loss := log_loss(held_out, sample.y, sample.w)) >= least:
             break
         coefficients = np.mean([plane.coefficients for plane in planes], axis=0)
@@ -135,9 +134,11 @@ def _ridge(X: Any, sample: Sample, spreads: Callable[[Sample], Floats]) -> tuple
 class _Fit:
     """Logistic regression by Newton's method with conjugate gradients. Each fit starts the next."""
 
-    def __init__(self, X: Any, sample: Sample, scarce: Mask, spreads: Floats) -> None:
-        self._X, self._y, self._w, self._scarce = X[sample.rows], sample.y, sample.w, scarce
-        squares = np.bincount(self._X.indices, self._X.data**2, X.shape[1]) / len(sample)
+    def __init__(self, X: Any, sample: Sample, train: Ints, spreads: Floats) -> None:
+        """The rows outside `train` get no weight, so that the folds can share X."""
+        self._X, self._y, self._w = X, sample.y, np.isin(sample.rows, train) * sample.w
+        self._scarce = scarce = inputs_of_kind(sample, SCARCE)
+        squares = np.bincount(X.indices, X.data**2, X.shape[1]) / len(sample)
         shares = np.where(scarce, spreads**2, 1.0)
         for kind in (scarce, ~scarce):
             shares[kind] /= shares[kind] @ squares[kind] or 1

@@ -24,7 +24,7 @@ from wekabridge.schemes.auto_router.inputs import Preparing
 from wekabridge.support.types import Floats, Ints, Matrix
 
 #: A sparse table with no more columns than this, and no more cells, suits the usual experts.
-_FEW_COLUMNS = 300
+_FEW_COLUMNS = 500
 _FEW_CELLS = 30_000_000
 _MOST_ORDINARY = 100
 #: In a column's usual size. A wild value counts as this large and no larger.
