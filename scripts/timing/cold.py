@@ -10,7 +10,8 @@ from scripts.timing.inputs import generated
 from scripts.timing.processes import CLI, Usage, Words, measured, scratch, weka_command
 from scripts.timing.warm import COMMITTEE, Rows
 from wekabridge.data.sources import locate, write_data
-from wekabridge.learners.base import PACKAGE, REFERENCE_PACKAGE
+from wekabridge.learners.base import PACKAGE
+from wekabridge.learners.options import REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support.quoting import split_words
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from wekabridge.data.sources import locate
 from wekabridge.jvm.runtime import JARS, java_command, weka_jars
-from wekabridge.learners.base import PACKAGE, REFERENCE_PACKAGE
+from wekabridge.learners.base import PACKAGE
+from wekabridge.learners.options import REFERENCE_PACKAGE
 from wekabridge.plugin.package import install
 from wekabridge.schemes.registry import SCHEMES, parse_scheme
 

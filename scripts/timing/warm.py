@@ -12,7 +12,7 @@ from wekabridge.data.table import Table
 from wekabridge.evaluation.cross_validation import evaluate
 from wekabridge.evaluation.validation import cross_validate_in_weka
 from wekabridge.jvm import native
-from wekabridge.learners.base import REFERENCE_PACKAGE
+from wekabridge.learners.options import REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
 
 Rows = Iterator[list[str]]

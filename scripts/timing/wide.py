@@ -10,7 +10,8 @@ from scripts.timing.inputs import many_labels, word_counts
 from scripts.timing.processes import CLI, Words, measured, scratch, weka_command
 from scripts.timing.warm import Rows
 from wekabridge.data.sources import write_data
-from wekabridge.learners.base import PACKAGE, REFERENCE_PACKAGE
+from wekabridge.learners.base import PACKAGE
+from wekabridge.learners.options import REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
 
 _BAYES = "NaiveBayesMultinomial"

@@ -20,7 +20,7 @@ from wekabridge.api.inputs import prediction_inputs, row_weights, training_data,
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.table import Table
 from wekabridge.learners.base import Learner
-from wekabridge.learners.fitted import Fitted, fit
+from wekabridge.learners.fitted import Fitted, fit, with_named_event
 from wekabridge.learners.model import Model, Prediction
 from wekabridge.learners.nested import as_learner
 from wekabridge.schemes import registry
@@ -52,7 +52,7 @@ class Estimator(ClassifierMixin, BaseEstimator, Learner):
         data, python = (X, {}) if isinstance(X, Dataset) else training_data(self, X, y)
         if sample_weight is not None:
             data = replace(data, weights=data.weights * row_weights(sample_weight, len(data)))
-        table = Table.of(data)
+        table = Table.of(with_named_event(data, self))
         fitted = fit(self, table if groups is None else with_groups(table, groups))
         if python:
             fitted = replace(fitted.for_rows_of(data.columns[:-1]), python=python)

@@ -2,6 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from wekabridge.jvm.packages import default_home
 from wekabridge.plugin import package
 from wekabridge.support.errors import InputError
 
@@ -18,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    home = args.weka_home or package.default_home()
+    home = args.weka_home or default_home()
     if args.zip:
         if args.weka_home:
             raise InputError("--zip installs nothing, so it takes no --weka-home")

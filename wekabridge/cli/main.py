@@ -26,7 +26,7 @@ COMMANDS = {
     "resample": "rebalance a file with a sampler",
     "convert": "convert a data file to ARFF, CSV, Excel or Parquet",
     "schemes": "list the schemes, or one scheme's options",
-    "explorer": "open the Weka Explorer with our classifiers ready",
+    "explorer": "open Weka's Explorer, Experimenter or KnowledgeFlow, with our classifiers ready",
     "install-plugin": "install our classifiers into your own Weka",
 }
 

@@ -5,7 +5,6 @@ from wekabridge.data.sources import check_format, locate, write_data
 from wekabridge.data.table import Table
 from wekabridge.learners.fitted import training_sample
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.balanced_bagging import BalancedBagging
 from wekabridge.schemes.resampled import SAMPLERS, Resampled, resampled_data
 from wekabridge.support.files import check_output
 from wekabridge.support.text import grid
@@ -27,7 +26,7 @@ def run(args: Namespace) -> None:
     check_output(args.out, [locate(args.data)])
     check_format(args.out)
     data = common.data_of(args)
-    scheme = Resampled(BalancedBagging(), args.sampler, args.ratio, random_state=args.seed)
+    scheme = Resampled(sampler=args.sampler, ratio=args.ratio, random_state=args.seed)
     scheme.check()
     sample = training_sample(Table.of(data))
     result = resampled_data(data, sample, scheme)

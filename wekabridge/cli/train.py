@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 from wekabridge.cli import common
 from wekabridge.data.sources import locate
 from wekabridge.data.table import Table
-from wekabridge.learners.fitted import fit
+from wekabridge.learners.fitted import fit, with_named_event
 from wekabridge.learners.sample import Sample
 from wekabridge.schemes.calibrated import with_risks
 from wekabridge.schemes.registry import parse_scheme
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     check_output(args.model, [locate(args.data), *common.cost_files(args.scheme)])
     learner = parse_scheme(args.scheme)
-    table = Table.of(common.data_of(args))
+    table = Table.of(with_named_event(common.data_of(args), learner))
     with parallel.using(args.jobs):
         learner = learner if args.no_calibration else with_risks(learner)
         fitted = fit(learner, table, find_leaks=True)

@@ -7,6 +7,7 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.follow_up import FollowUp
+from wekabridge.data.garbled import spellings
 from wekabridge.data.groups import find_copies, groups_of
 from wekabridge.data.matrix import columns_of, compact, each_column, with_columns
 from wekabridge.data.roles import Roles
@@ -87,6 +88,7 @@ def _followed(header: Header, event: int, follow_up: FollowUp, data: Dataset) ->
 
 def _positions(data: Dataset, wanted: tuple[Attribute, ...]) -> list[int]:
     known = {column.name: j for j, column in enumerate(data.columns)}
+    known = {s: j for name, j in known.items() for s in spellings(name)[1:]} | known
     names = [attribute.name for attribute in wanted]
     if absent := [name for name in names if name not in known]:
         others = f" (nor {len(absent) - 1} more)" if absent[1:] else ""
@@ -114,6 +116,7 @@ def _column_like(wanted: Attribute, given: Attribute, cells: Floats) -> Floats:
     distinct, inverse = np.unique(cells[present], return_inverse=True)
     labels = list(map(given.text, distinct))
     codes = {label: code for code, label in enumerate(wanted.values)}
+    labels = [next((s for s in spellings(label) if s in codes), label) for label in labels]
     if len(codes) <= _FEW_LABELS >= len(labels):
         labels = [wanted.label_like(label) or label for label in labels]
     column = np.full(len(cells), np.nan)

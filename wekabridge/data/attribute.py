@@ -8,6 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from wekabridge.data.garbled import spellings
+
 AttributeType = Literal["numeric", "nominal", "date", "text", "string", "relational"]
 _SHOWN_TEXT = 60
 
@@ -76,8 +78,9 @@ class Attribute:
 
     def label_like(self, value: object) -> str | None:
         """The one label that a user means by a value such as 1, "1.0" or "YES"."""
-        if str(value) in self.values:
-            return str(value)
+        for text in spellings(str(value)):
+            if text in self.values:
+                return text
         alike = [label for label in self.values if _plainly(label) == _plainly(value)]
         return alike[0] if len(alike) == 1 else None
 

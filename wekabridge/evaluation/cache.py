@@ -9,7 +9,6 @@ import numpy as np
 from wekabridge.evaluation.unit import Part, Unit
 from wekabridge.learners.model import Prediction
 from wekabridge.support.files import atomic_write
-from wekabridge.support.version import __version__
 
 _SEAL_BYTES = sha256().digest_size
 
@@ -41,7 +40,13 @@ class Cache:
 
     def _path(self, unit: Unit, scheme: str) -> Path:
         task, fold = unit.task, unit.fold
-        names = __version__, task.table.digest, task.tested.digest, scheme, len(fold.train)
+        names = (
+            unit.libraries(scheme),
+            task.table.digest,
+            task.tested.digest,
+            scheme,
+            len(fold.train),
+        )
         key = sha256(repr(names).encode() + np.concatenate(fold).astype(np.int32).tobytes())
         return self._folder / f"{key.hexdigest()[:32]}.fold"
 

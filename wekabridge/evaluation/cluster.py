@@ -12,13 +12,12 @@ from threading import Thread
 from typing import Any
 
 from wekabridge.data.table import Table
-from wekabridge.evaluation.unit import Failure, Outcome, Unit, fit_fold
+from wekabridge.evaluation.unit import Failure, Outcome, Unit, fit_fold, libraries_for
 from wekabridge.learners.memo import shared_fits
 from wekabridge.sampling.splits import Fold
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError, SetupError, notice
-from wekabridge.support.version import __version__
 
 CONNECT_SECONDS = 10
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\w:]+\]):\d{1,5}")
@@ -88,7 +87,7 @@ def outcomes(client: Any, units: Sequence[Unit]) -> Iterator[tuple[Unit, Outcome
 
     def submit(unit: Unit) -> None:
         both = sent[unit.task.table.digest], sent[unit.task.tested.digest]
-        arguments = *both, unit.fold, list(unit.learners), __version__
+        arguments = *both, unit.fold, {scheme: unit.libraries(scheme) for scheme in unit.learners}
         future = client.submit(_on_worker, *arguments, pure=False)
         running[future] = unit
         finished.add(future)
@@ -120,10 +119,18 @@ def _same(table: Table) -> Table:
 
 
 def _on_worker(
-    table: Table, tested: Table, fold: Fold, schemes: list[str], version: str
+    table: Table, tested: Table, fold: Fold, schemes: dict[str, dict[str, str]]
 ) -> list[Outcome]:
-    if version != __version__:
-        raise SetupError(f"a worker has wekabridge {__version__}, and this machine has {version}")
+    """`schemes` has the versions that each must be fitted with."""
+    from distributed import get_worker
+
+    for scheme, wanted in schemes.items():
+        own = libraries_for(table, parse_scheme(scheme))
+        for name in (name for name in wanted if own.get(name) != wanted[name]):
+            raise SetupError(
+                f"the worker {get_worker().name} has {name} {own.get(name, 'not at all')}, and "
+                f"this machine has {wanted[name]}"
+            )
     # Dask already runs one task on each of the worker's threads.
     with parallel.using(1), shared_fits():
         found = {s: fit_fold(table, tested, fold, parse_scheme(s)) for s in schemes}

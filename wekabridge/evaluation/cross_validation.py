@@ -16,6 +16,7 @@ from wekabridge.evaluation.design import Design
 from wekabridge.evaluation.result import Result
 from wekabridge.evaluation.runner import Job, run_or_raise
 from wekabridge.learners.base import Learner
+from wekabridge.learners.fitted import with_named_event
 from wekabridge.learners.nested import as_learner
 from wekabridge.sampling.splits import ScikitSplit, Split, TestSet
 from wekabridge.schemes.registry import parse_scheme
@@ -51,7 +52,7 @@ def evaluate(
     if isinstance(cv, Integral):
         folds, cv = int(cv), None
     with kept_notices() as notices, parallel.using(learner.n_jobs):
-        data = as_data(data)
+        data = with_named_event(as_data(data), learner)
         if against in (column.name for column in data.columns):
             data = data.ignoring(str(against))
         table = Table.of(data)

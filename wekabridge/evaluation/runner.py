@@ -111,6 +111,7 @@ class _Work:
         try:
             with kept_notices(self._about(task)) as advice:
                 learner.check(task.table.header)
+                _check_event(task, learner)
                 learner.advise(Sample.of(task.table))
         except InputError as error:
             self._step(len(task.folds))
@@ -171,3 +172,11 @@ class _Work:
     def _step(self, count: int) -> None:
         for _ in range(count):
             self._progress()
+
+
+def _check_event(task: Task, learner: Learner) -> None:
+    """Schemes on the same folds share one event."""
+    target, event = task.table.header.target, task.table.header.classes[task.table.roles.event]
+    for label in learner.named_events():
+        if target.label_like(label) != event:
+            raise InputError(f"the event is {event!r}, and -event says {label!r}: use --event")

@@ -12,6 +12,7 @@ from wekabridge.learners.model import Prediction, checked_prediction
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.splits import Fold
 from wekabridge.support.errors import InputError, SetupError, kept_notices
+from wekabridge.support.libraries import versions
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +23,17 @@ class Unit:
     number: int
     learners: dict[str, Learner]
 
+    def libraries(self, scheme: str) -> dict[str, str]:
+        return libraries_for(self.task.table, self.learners[scheme])
+
     @property
     def fold(self) -> Fold:
         return self.task.folds[self.number]
+
+
+def libraries_for(table: Table, learner: Learner) -> dict[str, str]:
+    """The versions that a fold's result depends on."""
+    return learner.libraries() | versions(*["scikit-learn"] * bool(table.header.texts))
 
 
 @dataclass(frozen=True, eq=False)

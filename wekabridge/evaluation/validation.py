@@ -12,9 +12,11 @@ from wekabridge.evaluation.cross_validation import evaluate, learner_of
 from wekabridge.evaluation.result import Result
 from wekabridge.jvm import native
 from wekabridge.jvm.runtime import java_array, java_class, java_errors
-from wekabridge.learners.base import REFERENCE_PACKAGE, Learner
+from wekabridge.learners.base import Learner
 from wekabridge.learners.c45.learner import C45
+from wekabridge.learners.fitted import with_named_event
 from wekabridge.learners.instances import java_table
+from wekabridge.learners.options import REFERENCE_PACKAGE
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.support.errors import InputError
 from wekabridge.support.quoting import split_words
@@ -76,8 +78,9 @@ def validate(model: Any, data: Dataset, folds: int = 10, seed: int = 1) -> Valid
     """
     if data.options.group or data.options.time:
         raise InputError("Weka's cross-validation knows no group or time, so neither does validate")
-    data = data.with_roles(like_weka=True)
-    learner, table = learner_of(model), Table.of(data)
+    learner = learner_of(model)
+    data = with_named_event(data.with_roles(like_weka=True), learner)
+    table = Table.of(data)
     twin = twin_of(learner)
     learner.check(table.header)  # starts Java, which should be on neither side's clock
     start = perf_counter()

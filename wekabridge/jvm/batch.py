@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,8 +71,15 @@ class Recipe:
         if self._java is None:
             raise UnknownSchemeError(words[0])
         self.class_name = str(self._java.className)
+        #: As they were given, but with any name in full that Weka would find ambiguous.
+        self.options = [str(word) for word in self._java.options]
         self.takes_weights = bool(self._java.takesWeights)
         self.takes_seed = bool(self._java.takesSeed)
+
+    @cached_property
+    def description(self) -> str:
+        with java_errors(self._name):
+            return str(self._java.describe())
 
     def fit(self, table: Any, jobs: Jobs) -> list[Member]:
         with java_errors(self._name):

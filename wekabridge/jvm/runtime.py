@@ -3,6 +3,7 @@
 import importlib.util
 import logging
 import os
+import re
 import shlex
 import sys
 import threading
@@ -47,6 +48,11 @@ _EMBEDDED_FLAGS = (
     "-XX:InitialTenuringThreshold=15",
 )
 
+_STOPPED = (
+    "Java was stopped, as by jvm.stop(), and cannot start twice in one process: stop it last, or "
+    "restart Python"
+)
+_ABSENT = re.compile("Can't find (a permissible )?class called")
 _lock = threading.Lock()
 _owner: int | None = None
 
@@ -92,6 +98,8 @@ def start() -> None:
             "Java cannot run in a forked process: use threads, "
             'or multiprocessing.get_context("spawn")'
         )
+    if not sys.modules["jpype"].isJVMStarted():
+        raise SetupError(_STOPPED)
 
 
 def started() -> bool:
@@ -125,7 +133,17 @@ def java_errors(context: str) -> Iterator[None]:
                 "or run fewer jobs at once"
             ) from None
         cause = " ".join(str(error.getMessage() or error.getClass().getName()).split())
+        if isinstance(error, _class("java.lang.ClassNotFoundException")) or _ABSENT.match(cause):
+            cause = _not_installed(cause.rpartition(" ")[2])
         raise InputError(f"{context}: {cause}") from error
+
+
+def _not_installed(name: str) -> str:
+    ours = "; ours is weka.filters.imbalance.Resample -sampler smote" * name.endswith("SMOTE")
+    return (
+        f"Weka has no class {name}: either the name is wrong, or the Weka package that holds it is "
+        f"not installed{ours}"
+    )
 
 
 def wrapper_module(name: str) -> Any:
@@ -176,6 +194,8 @@ def _launch() -> None:
             interrupt=False,
         )
     except (OSError, RuntimeError) as error:
+        if "restarted" in str(error):
+            raise SetupError(_STOPPED) from None
         raise SetupError(
             f"cannot start the Java in {java_home()} ({error}): it must be Java 11 or later; "
             "unset JAVA_HOME to use the bundled one"
@@ -187,7 +207,13 @@ def _launch() -> None:
 
 
 def _users_flags() -> list[str]:
-    return shlex.split(os.environ.get("WEKABRIDGE_JAVA_OPTIONS", ""))
+    """Quotes join words, and a backslash is itself, as in a Windows path."""
+    words = shlex.shlex(os.environ.get("WEKABRIDGE_JAVA_OPTIONS", ""), posix=True)
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
+    try:
+        return list(words)
+    except ValueError:
+        raise SetupError("a quote is not closed in WEKABRIDGE_JAVA_OPTIONS") from None
 
 
 def _jvm_library() -> Path:

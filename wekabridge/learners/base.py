@@ -15,12 +15,12 @@ from wekabridge.learners.options import Option, options_of
 from wekabridge.learners.sample import Sample
 from wekabridge.learners.words import train_on_words
 from wekabridge.support import parallel
+from wekabridge.support.libraries import versions
 from wekabridge.support.quoting import join_words
+from wekabridge.support.version import __version__
 
 #: Where our schemes live inside Weka.
 PACKAGE = "weka.classifiers.imbalance"
-#: Where their twins in Java live.
-REFERENCE_PACKAGE = "weka.classifiers.reference"
 
 
 @dataclass(eq=False, repr=False)
@@ -32,6 +32,8 @@ class Learner:
     writes_defaults: ClassVar[bool] = True
     #: Advice for someone who gives an option that the scheme does not have.
     other_options: ClassVar[str] = ""
+    #: The libraries, besides NumPy, that its own results depend on.
+    uses: ClassVar[tuple[str, ...]] = ()
     n_jobs: int | None = field(default=None, kw_only=True)
 
     def train(self, sample: Sample) -> Model:
@@ -60,6 +62,17 @@ class Learner:
         """Load what training will need, such as Java. `sample` is a tiny one to try it on."""
         for learner in self.parts():
             learner.warm_up(sample)
+
+    def libraries(self) -> dict[str, str]:
+        """The version of all that its results depend on, nested schemes included."""
+        found = {"wekabridge": __version__, **versions("numpy", *self.uses)}
+        for learner in self.parts():
+            found |= learner.libraries()
+        return found
+
+    def named_events(self) -> list[object]:
+        """The labels that it and its nested schemes are told to take as the event."""
+        return [label for learner in self.parts() for label in learner.named_events()]
 
     def gives_risks(self) -> bool:
         """Whether its models give calibrated probabilities beside their scores."""

@@ -79,6 +79,16 @@ class Fitted:
         return f"{self.scheme}\n\n{self.model.describe(self.header).strip()}"
 
 
+def with_named_event(data: Dataset, learner: Learner) -> Dataset:
+    """The event is decided once, so a scheme's -event becomes the data's."""
+    for label in learner.named_events():
+        named = data.with_roles(event=label)
+        if data.options.event not in (None, named.event):
+            raise InputError(f"the event cannot be both {data.event!r} and {named.event!r}")
+        data = named
+    return data
+
+
 def fit(learner: Learner, table: Table, *, find_leaks: bool = False) -> Fitted:
     learner.check(table.header)
     sample = training_sample(table, find_leaks=find_leaks)

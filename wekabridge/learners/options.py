@@ -11,6 +11,9 @@ import numpy as np
 
 from wekabridge.support.errors import InputError
 
+#: Where the twins of our schemes live in Java.
+REFERENCE_PACKAGE = "weka.classifiers.reference"
+
 
 class Kind:
     """What values an option takes, and how they read and print."""
@@ -40,6 +43,18 @@ class Kind:
 
 class Text(Kind):
     pass
+
+
+class Label(Kind):
+    """A class label. The Java reference is told of the event in another way."""
+
+    allowed = "a class label"
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str | Real | np.bool_)
+
+    def words(self, flag: str, value: Any, package: str | None) -> list[str]:
+        return [] if package == REFERENCE_PACKAGE else super().words(flag, value, package)
 
 
 class Switch(Kind):

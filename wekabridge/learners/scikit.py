@@ -101,6 +101,7 @@ class ScikitLearner(BaseLearner):
     """
 
     name = "ScikitLearner"
+    uses = ("scipy", "scikit-learn")
     estimator: Any = option(
         "-estimator", "DecisionTreeClassifier", NameOrObject(), "The classifier's class name."
     )

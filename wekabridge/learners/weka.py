@@ -9,14 +9,15 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from wekabridge.data.table import Header
-from wekabridge.jvm import batch
-from wekabridge.learners.base import BaseLearner
+from wekabridge.jvm import batch, packages
+from wekabridge.learners.base import PACKAGE, BaseLearner
 from wekabridge.learners.c45.options import J48_CLASS, TreeOptions, notice_fine_columns
 from wekabridge.learners.instances import java_header, java_table
 from wekabridge.learners.model import Model
 from wekabridge.learners.options import Number, Switch, Text, option
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError, notice
+from wekabridge.support.libraries import OF_FITS, versions
 from wekabridge.support.quoting import split_words
 from wekabridge.support.types import Floats, Matrix
 
@@ -53,6 +54,12 @@ class WekaLearner(BaseLearner):
     def advise(self, sample: Sample) -> None:
         if any(word.rpartition(".")[2].strip('"') == "J48" for word in self.to_scheme().split()):
             notice_fine_columns("J48", sample)
+
+    def libraries(self) -> dict[str, str]:
+        """It may wrap one of our schemes."""
+        description = self._recipe().description
+        wrapped = versions(*OF_FITS) if PACKAGE in description else {}
+        return super().libraries() | packages.versions_for(description) | wrapped
 
     def warm_up(self, sample: Sample) -> None:
         self._recipe()
@@ -103,8 +110,9 @@ class WekaClassifier(WekaLearner):
         self._recipe()
 
     def words(self, package: str | None = None) -> list[str]:
-        name, *options = split_words(self.scheme)
-        return [self._recipe().class_name if package else name, *options]
+        if package:
+            return [self._recipe().class_name, *self._recipe().options]
+        return split_words(self.scheme)
 
 
 @dataclass(eq=False, repr=False)

@@ -1,7 +1,8 @@
-"""The bundled Explorer, in a Weka home that lasts as long as its window."""
+"""One of the bundled Weka's windows, in a Weka home that lasts as long as it does."""
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -13,23 +14,30 @@ from pathlib import Path
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.matrix import columns_of
 from wekabridge.data.sources import write_data
+from wekabridge.jvm.packages import default_home, other_packages
 from wekabridge.jvm.runtime import java_command
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.package import install
 from wekabridge.plugin.training import LIKE_WEKA
 from wekabridge.support.errors import SetupError, notice
 
+APPS = {
+    "explorer": "weka.gui.explorer.Explorer",
+    "experimenter": "weka.gui.experiment.Experimenter",
+    "knowledge-flow": "weka.gui.knowledgeflow.KnowledgeFlow",
+}
 _SETTINGS = f"Classifier={PACKAGE}.BalancedBagging\nInitialDirectory=%c\n"
 _NO_WINDOW = re.compile(
     r"java\.(awt\.HeadlessException|awt\.AWTError|lang\.UnsatisfiedLinkError).*"
 )
 
 
-def open_explorer(data: Dataset | None, like_weka: bool = False) -> None:
+def open_explorer(data: Dataset | None, like_weka: bool = False, app: str = "explorer") -> None:
     """Returns when the window has closed."""
     with tempfile.TemporaryDirectory(prefix="wekabridge-") as folder:
         home = Path(folder)
         install(home)
+        _offer_packages(default_home(), home)
         (home / "props").mkdir()
         (home / "props" / "Explorer.props").write_text(_SETTINGS)
         files = [] if data is None else [str(home / "data.arff")]
@@ -38,7 +46,18 @@ def open_explorer(data: Dataset | None, like_weka: bool = False) -> None:
                 notice(message)
             # Weka's own loaders refuse or misread files that ours read correctly.
             write_data(_class_last(data), files[0])
-        _run([*java_command(), "weka.gui.explorer.Explorer", *files], home, like_weka)
+        if files and app != "explorer":
+            notice(f"until the window closes, the data is in {files.pop()}")
+        _run([*java_command(), APPS[app], *files], home, like_weka)
+
+
+def _offer_packages(own: Path, home: Path) -> None:
+    for package in other_packages(own):
+        place = home / "packages" / package.name
+        try:
+            place.symlink_to(package.absolute(), target_is_directory=True)
+        except OSError:  # Windows lets few users make a link
+            shutil.copytree(package, place)
 
 
 def _class_last(data: Dataset) -> Dataset:
@@ -63,7 +82,7 @@ def _run(command: list[str], home: Path, like_weka: bool) -> None:
     # The Explorer exits 0 when it has no display.
     if cause := _NO_WINDOW.search(printed):
         raise SetupError(
-            f"the Explorer cannot open a window ({cause[0].strip(': ')}): run it on a desktop, "
+            f"Weka cannot open a window ({cause[0].strip(': ')}): run it on a desktop, "
             "with DISPLAY set and the X11 and font libraries installed"
         )
     if status and not received:

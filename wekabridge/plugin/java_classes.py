@@ -1,25 +1,35 @@
-"""The Java source of each scheme's Weka class, from the scheme's declared options."""
+"""The Java source of each scheme's Weka class and of the filter, from their declared options."""
 
 import inspect
 import json
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from wekabridge.learners.base import PACKAGE, Learner
+from wekabridge.learners.base import PACKAGE
 from wekabridge.learners.nested import Nested
 from wekabridge.learners.options import Choice, Number, Option, Switch, Whole, options_of
 from wekabridge.schemes.costs import Matrix
 from wekabridge.schemes.registry import SCHEMES
+from wekabridge.schemes.resampled import Resampled
 
 #: The names that Weka's own classifiers give these, which its interfaces and users expect.
 _WEKAS_NAMES = {"estimator": "classifier", "n_estimators": "numIterations", "random_state": "seed"}
+
+FILTER_PACKAGE = "weka.filters.imbalance"
+_FILTER = """Rebalances the rows with one of wekabridge's samplers, as `wekabridge resample` does.
+
+To measure a classifier, put this filter inside FilteredClassifier, where it changes the training
+rows only. After applying it in the Preprocess tab, cross-validation would test on rebalanced and
+synthetic rows, and flatter any classifier.
+"""
 
 _CLASS = """\
 package {package};
 
 import wekabridge.plugin.Setting;
 
-public final class {name} extends wekabridge.plugin.PythonClassifier{interfaces} {{
+public final class {name} extends wekabridge.plugin.Python{kind}{interfaces} {{
   private static final long serialVersionUID = 1L;
 {properties}
   @Override
@@ -33,7 +43,7 @@ public final class {name} extends wekabridge.plugin.PythonClassifier{interfaces}
   }}
 
   public static void main(String[] options) {{
-    runClassifier(new {name}(), options);
+    run{kind}(new {name}(), options);
   }}
 }}
 """
@@ -64,22 +74,28 @@ class _Shape(NamedTuple):
 
 def java_classes() -> dict[str, bytes]:
     """The sources, by relative path."""
-    folder = PACKAGE.replace(".", "/")
-    return {f"{folder}/{scheme.name}.java": _java_class(scheme).encode() for scheme in SCHEMES}
+    sampler = [option for option in options_of(Resampled) if option.flag != "-W"]
+    classes = (
+        _java_class(PACKAGE, s.name, "Classifier", options_of(s), s.__doc__ or "") for s in SCHEMES
+    )
+    return dict([*classes, _java_class(FILTER_PACKAGE, "Resample", "Filter", sampler, _FILTER)])
 
 
-def _java_class(scheme: type[Learner]) -> str:
-    options = options_of(scheme)
+def _java_class(
+    package: str, name: str, kind: str, options: Sequence[Option], about: str
+) -> tuple[str, bytes]:
     seeded = any(option.name == "random_state" for option in options)
     base_last = sorted(options, key=lambda option: option.flag == "-W")
-    return _CLASS.format(
-        package=PACKAGE,
-        name=scheme.name,
+    source = _CLASS.format(
+        package=package,
+        name=name,
+        kind=kind,
         interfaces=" implements weka.core.Randomizable" * seeded,
         properties="".join(_property(option, order) for order, option in enumerate(options)),
         settings=", ".join(map(_name, base_last)),
-        about=json.dumps(re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(scheme.__doc__ or ""))),
+        about=json.dumps(re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.cleandoc(about))),
     )
+    return f"{package.replace('.', '/')}/{name}.java", source.encode()
 
 
 def _property(option: Option, order: int) -> str:

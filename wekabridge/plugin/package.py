@@ -1,21 +1,21 @@
 """The Weka package: its files, as a zip or in a Weka home."""
 
-import os
 import shutil
 import sys
 import zipfile
 from pathlib import Path
 
+from wekabridge.jvm.packages import OURS
 from wekabridge.jvm.plugin import MEASURE_TYPE, MEASURES
 from wekabridge.jvm.runtime import PLUGIN_JAR
 from wekabridge.learners.base import PACKAGE
+from wekabridge.plugin.java_classes import FILTER_PACKAGE
 from wekabridge.support.errors import InputError
 from wekabridge.support.files import PathLike, atomic_write
 from wekabridge.support.version import __version__
 
-NAME = "wekabridge"
 _DESCRIPTION = f"""\
-PackageName={NAME}
+PackageName={OURS}
 Version={__version__}
 Title=Classifiers for rare events
 Category=Classification
@@ -27,13 +27,8 @@ Depends=weka (>=3.8.6)
 """
 
 
-def default_home() -> Path:
-    """Where Weka itself looks."""
-    return Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles")
-
-
 def install(home: Path) -> Path:
-    folder = home / "packages" / NAME
+    folder = home / "packages" / OURS
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in _files().items():
         # A Weka that is open keeps its jar open, and Windows would not let it be replaced.
@@ -44,9 +39,14 @@ def install(home: Path) -> Path:
 
 
 def uninstall(home: Path) -> Path:
-    folder = home / "packages" / NAME
+    folder = home / "packages" / OURS
     if not (folder / "Description.props").is_file():
         raise InputError(f"the plugin is not installed in {home}")
+    # The jar goes first: if an open Weka holds it, as on Windows, nothing is lost.
+    try:
+        (folder / f"{OURS}.jar").unlink(missing_ok=True)
+    except PermissionError:
+        raise InputError(f"cannot remove {folder}: close Weka, which is using it") from None
     shutil.rmtree(folder)
     return folder
 
@@ -60,8 +60,11 @@ def write_zip(path: PathLike) -> None:
 def _files() -> dict[str, bytes]:
     texts = {
         "Description.props": _DESCRIPTION,
-        "GenericPropertiesCreator.props": f"weka.classifiers.Classifier={PACKAGE}\n",
+        "GenericPropertiesCreator.props": (
+            f"weka.classifiers.Classifier={PACKAGE}\nweka.filters.Filter={FILTER_PACKAGE}\n"
+            "weka.gui.visualize.plugins.VisualizePlugin=wekabridge.plugin.menu\n"
+        ),
         "PluginManager.props": f"{MEASURE_TYPE}={','.join(MEASURES)}\n",
         "python.txt": f"{sys.executable}\n",
     }
-    return {f"{NAME}.jar": PLUGIN_JAR.read_bytes()} | {n: t.encode() for n, t in texts.items()}
+    return {f"{OURS}.jar": PLUGIN_JAR.read_bytes()} | {n: t.encode() for n, t in texts.items()}

@@ -1,20 +1,23 @@
-"""What the worker does for Weka: train a model, and score rows with one."""
+"""What the worker does for Weka: train a model, score rows, rebalance rows, and report."""
 
+import time
 import traceback
 import warnings
 from collections import OrderedDict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.matrix import as_sparse, column_of, compact
+from wekabridge.data.matrix import as_sparse, column_of, compact, side_by_side
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import checked_prediction
 from wekabridge.plugin.drawing import drawing
-from wekabridge.plugin.training import fit_for_weka, prepare
+from wekabridge.plugin.training import fit_for_weka, prepare, resample_for_weka
 from wekabridge.storage.archive import from_bytes, to_bytes
 from wekabridge.support import parallel
 from wekabridge.support.errors import InputError, Notice, SetupError
@@ -63,9 +66,15 @@ class Service:
     def answer(self, request: list[bytes]) -> list[bytes]:
         kind, key, *parts = request
         try:
-            services = {b"prepare": self._prepare, b"train": self._train, b"score": self._score}
+            services = {
+                b"prepare": self._prepare,
+                b"train": self._train,
+                b"score": self._score,
+                b"resample": self._resample,
+                b"report": self._report,
+            }
             return services[kind](key, iter(parts))
-        except (InputError, SetupError) as error:
+        except (InputError, SetupError, OSError) as error:
             message = str(error)
         except MemoryError:
             message = "Python ran out of memory: use fewer rows or members."
@@ -82,16 +91,30 @@ class Service:
         return [b"ready"]
 
     def _train(self, key: bytes, parts: Parts) -> list[bytes]:
-        scheme = next(parts).decode()
-        with warnings.catch_warnings(record=True) as raised:
-            warnings.simplefilter("always", Notice)
+        scheme, start = next(parts).decode(), time.process_time()
+        with _notices() as notices:
             fitted = fit_for_weka(scheme, _data(parts))
-        archive = to_bytes(fitted, compress=False, trusted=True)
+        seconds, archive = (
+            time.process_time() - start,
+            to_bytes(fitted, compress=False, trusted=True),
+        )
         self._held.put(key, fitted, len(archive))
-        lines = dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in raised)
-        notices = "".join(f"Notice: {line}\n" for line in lines)
-        texts = notices, str(fitted), drawing(fitted.model, fitted.header)
+        texts = "".join(notices), str(fitted), drawing(fitted.model, fitted.header), str(seconds)
         return [b"model", archive, *map(_encoded, texts)]
+
+    def _resample(self, key: bytes, parts: Parts) -> list[bytes]:
+        with _notices() as notices:
+            kept, cells, weights = resample_for_weka(next(parts).decode(), _data(parts))
+        new = as_sparse(side_by_side([cells, weights])).tocoo()
+        rows = np.rec.fromarrays([new.row, new.col, new.data], _SPARSE_CELL)
+        return [b"rows", kept.astype("<i4").tobytes(), rows.tobytes(), _encoded("".join(notices))]
+
+    def _report(self, key: bytes, parts: Parts) -> list[bytes]:
+        from wekabridge.plugin.report import open_report  # matplotlib takes a second to load
+
+        folder, event, target = Path(next(parts).decode()), int(next(parts)), _attribute(parts)
+        rows = np.frombuffer(b"".join(parts), "<f8").reshape(-1, len(target.values) + 2)
+        return [b"page", _encoded(open_report(folder, target, event, rows))]
 
     def _score(self, key: bytes, parts: Parts) -> list[bytes]:
         fitted, archive = self._held.get(key), next(parts)
@@ -107,6 +130,17 @@ class Service:
             scores, risks = checked_prediction(fitted.model, fitted.header, X)
         distribution = risks if fitted.risks_in_weka and risks is not None else scores
         return [b"scores", distribution.astype("<f8").tobytes()]
+
+
+@contextmanager
+def _notices() -> Iterator[list[str]]:
+    """Once the block has ended, a line for each warning in it."""
+    lines: list[str] = []
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always", Notice)
+        yield lines
+    firsts = dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in raised)
+    lines += [f"Notice: {line}\n" for line in firsts]
 
 
 def _data(parts: Parts) -> Dataset:

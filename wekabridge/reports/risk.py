@@ -88,10 +88,9 @@ def _cohort(result: Result) -> list[list[str]]:
     counts = {"Rows": len(table), "Rows measured": rows, "Events among them": events}
     if (groups := table.roles.groups) is not None:
         counts[f"Groups, by {table.roles.group or 'copies'}"] = len(np.unique(groups))
-    counts["Rows with a missing input"] = int(
-        np.count_nonzero(count_cells(table.X, np.isnan, axis=1))
-    )
-    counts["Inputs"] = len(result.inputs)
+    if result.inputs:
+        gaps = count_cells(table.X, np.isnan, axis=1)
+        counts |= {"Rows with a missing input": int((gaps > 0).sum()), "Inputs": len(result.inputs)}
     return [[name, f"{count:,}"] for name, count in counts.items()]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from wekabridge.learners.base import Learner
 from wekabridge.learners.model import Constant, Model
 from wekabridge.learners.nested import Nested
-from wekabridge.learners.options import Number, Whole, option
+from wekabridge.learners.options import Label, Number, Whole, option
 from wekabridge.learners.sample import Sample
 from wekabridge.support.parallel import pmap
 
@@ -18,6 +18,15 @@ from wekabridge.support.parallel import pmap
 class Ensemble(Learner):
     _: KW_ONLY
     random_state: int | None = option("-S", 1, Whole(), "The random seed.")
+    event: Any = option(
+        "-event",
+        None,
+        Label(),
+        "The class that costs and rebalancing are about. Unset: the rarest.",
+    )
+
+    def named_events(self) -> list[object]:
+        return [*[self.event] * (self.event is not None), *super().named_events()]
 
     @property
     def base_learner(self) -> Learner:

@@ -1,14 +1,14 @@
 """Reading scheme strings. `Learner.to_scheme` writes them."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wekabridge.jvm.batch import UnknownSchemeError
 from wekabridge.learners.base import PACKAGE, Learner
 from wekabridge.learners.c45.learner import C45
 from wekabridge.learners.nested import Nested
-from wekabridge.learners.options import Option, Switch, options_of
+from wekabridge.learners.options import Option, Switch, Whole, options_of
 from wekabridge.learners.scikit import ScikitLearner
 from wekabridge.learners.weka import J48, SMO, WekaClassifier
 from wekabridge.schemes.auto_router.scheme import AutoRouter
@@ -47,6 +47,14 @@ _LEARNERS: tuple[type[Learner], ...] = (J48, SMO, WekaClassifier)
 CLASSES: Classes = {cls.name: cls for cls in SCHEMES + _LEARNERS}
 _OURS = {full: cls.name for cls in SCHEMES for full in (cls.name, f"{PACKAGE}.{cls.name}")}
 _WEKAS = {full: cls.name for cls in (J48, SMO) for full in (cls.name, cls.java_class)}
+#: Weka's general options, which any of its classifiers takes. They change no result of ours.
+_GENERAL = (
+    *(Option(name, f"-{name}", None, Whole(), "") for name in ("batch-size", "num-decimal-places")),
+    *(
+        Option(name, f"-{name}", False, Switch(), "")
+        for name in ("output-debug-info", "do-not-check-capabilities")
+    ),
+)
 
 
 def parse_scheme(text: str, classes: Classes = CLASSES) -> Learner:
@@ -80,7 +88,7 @@ def _parse(words: list[str], classes: Classes) -> Learner:
         raise InputError("the scheme is empty: name one, such as BalancedBagging")
     name, *options = words
     if name in _OURS:
-        return _build(classes[_OURS[name]], options, classes)
+        return _build(classes[_OURS[name]], options, classes, _GENERAL)
     if name in _WEKAS:
         try:
             return _build(classes[_WEKAS[name]], options, classes)
@@ -90,8 +98,10 @@ def _parse(words: list[str], classes: Classes) -> Learner:
     return classes[WekaClassifier.name](**values)
 
 
-def _build(cls: type[Learner], words: list[str], classes: Classes) -> Learner:
-    options = {option.flag: option for option in options_of(cls)}
+def _build(
+    cls: type[Learner], words: list[str], classes: Classes, passed_over: Sequence[Option] = ()
+) -> Learner:
+    options = {option.flag: option for option in (*options_of(cls), *passed_over)}
     values: dict[str, Any] = {}
     given, base_options = _pairs(cls, options, words)
     if base_options and "-W" not in dict(given):
@@ -110,6 +120,8 @@ def _build(cls: type[Learner], words: list[str], classes: Classes) -> Learner:
             values[option.name] = _parse(split_words(text) + rest, classes)
         else:
             values[option.name] = True if isinstance(kind, Switch) else option.parse(cls.name, text)
+    for option in passed_over:
+        values.pop(option.name, None)
     return cls(**values)
 
 
@@ -127,7 +139,7 @@ def _pairs(
             hint = (
                 "a base learner's options go after --" if "-W" in dict(pairs) else cls.other_options
             )
-            taken = "; ".join(filter(None, [" ".join(options), hint]))
+            taken = "; ".join(filter(None, [" ".join(o.flag for o in options_of(cls)), hint]))
             raise InputError(f"{name} has no option {flag!r}: it takes {taken}")
         text = "" if isinstance(options[flag].kind, Switch) else next(rest, None)
         if text is None:

@@ -1,7 +1,7 @@
 """A learner behind a sampler (section III.3)."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from wekabridge.learners.model import Model, Wrapping, section
 from wekabridge.learners.options import Choice, option
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling import samplers
+from wekabridge.schemes.balanced_bagging import BalancedBagging
 from wekabridge.schemes.base import Ensemble, learner_option, ratio_option
 from wekabridge.support.errors import InputError
 from wekabridge.support.text import grid
-from wekabridge.support.types import Ints, Matrix
+from wekabridge.support.types import Floats, Ints, Matrix
 
 _BALANCING = {"under": samplers.under, "over": samplers.over, "smote": samplers.smote}
 SAMPLERS = (*_BALANCING, "one-sided", "barycentres")
@@ -61,8 +62,16 @@ class Resampled(Ensemble):
         return AfterSampling(model, sample.class_counts, chosen.class_counts)
 
 
-def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
-    """`data`, whose rows `sample` holds, after the sampler.
+class Resampling(NamedTuple):
+    """The positions of the data's rows that are kept or repeated, and then the synthetic rows."""
+
+    kept: Ints
+    cells: Matrix
+    weights: Floats
+
+
+def resample_rows(data: Dataset, sample: Sample, scheme: Resampled) -> Resampling:
+    """`data`, whose rows `sample` holds, after the sampler, with BalancedBagging as its learner.
 
     Rows that no sampler can use are kept. A synthetic row has a gap where nothing is learned.
     """
@@ -71,18 +80,22 @@ def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
             f"{scheme.sampler} would work on the words of a text, which the file cannot hold: "
             "leave out --type NAME=text, or evaluate the scheme Resampled"
         )
-    chosen = scheme.resample(
-        replace(sample.labelled().without_strays(), seed=scheme.random_state or 0)
-    )
+    rows = replace(sample.labelled().without_strays(), seed=scheme.random_state or 0)
+    chosen = replace(scheme, estimator=BalancedBagging()).resample(rows)
     real = chosen.origin >= 0
     unusable = np.flatnonzero(~usable(sample.y, sample.w) | np.isin(sample.y, sample.roles.strays))
-    kept = data.take(np.sort(np.concatenate([chosen.origin[real], unusable])))
-    new = chosen.take(~real)
-    note = f"Resampled ({scheme.sampler}), with {len(new)} synthetic rows at the end."
+    kept, new = np.sort(np.concatenate([chosen.origin[real], unusable])), chosen.take(~real)
+    return Resampling(kept, _as_in_file(new, data), new.w)
+
+
+def resampled_data(data: Dataset, sample: Sample, scheme: Resampled) -> Dataset:
+    rows, cells, weights = resample_rows(data, sample, scheme)
+    kept = data.take(rows)
+    note = f"Resampled ({scheme.sampler}), with {len(weights)} synthetic rows at the end."
     return replace(
         kept,
-        matrix=stacked([kept.matrix, _as_in_file(new, data)]),
-        weights=np.concatenate([kept.weights, new.w]),
+        matrix=stacked([kept.matrix, cells]),
+        weights=np.concatenate([kept.weights, weights]),
         comment=f"{data.comment}\n{note}".strip(),
     )
 

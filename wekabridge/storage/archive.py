@@ -5,8 +5,6 @@ import json
 import zipfile
 import zlib
 from datetime import date
-from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from wekabridge.data.attribute import Attribute, Reading
@@ -18,6 +16,7 @@ from wekabridge.learners.model import Model
 from wekabridge.storage.tree import Reader, Writer
 from wekabridge.storage.trust import TOTAL, Trust, users_prefixes
 from wekabridge.support.errors import InputError
+from wekabridge.support.libraries import versions
 from wekabridge.support.version import __version__
 
 FORMAT = "wekabridge-model"
@@ -124,6 +123,5 @@ def _attribute(column: dict[str, Any]) -> Attribute:
     return Attribute(**{**column, "values": tuple(column["values"]), "reading": reading})
 
 
-@cache
 def _library_versions() -> dict[str, str]:
-    return {"wekabridge": __version__, **{name: version(name) for name in _LIBRARIES}}
+    return {"wekabridge": __version__, **versions(*_LIBRARIES)}

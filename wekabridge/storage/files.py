@@ -2,9 +2,11 @@
 
 import gzip
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 from wekabridge.data.attribute import Attribute
+from wekabridge.data.garbled import ungarbled
 from wekabridge.data.streams import format_suffix
 from wekabridge.data.table import Header
 from wekabridge.jvm.saved import JAVA_MAGIC, open_saved
@@ -26,7 +28,9 @@ def write_model(fitted: Fitted, path: PathLike) -> None:
 def read_model(path: PathLike) -> Fitted:
     try:
         content = _unpacked(Path(path).read_bytes())
-        return _from_weka(content) if content.startswith(JAVA_MAGIC) else from_bytes(content)
+        if content.startswith(JAVA_MAGIC):
+            return _as_the_file_spells(_from_weka(content))
+        return from_bytes(content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -53,3 +57,14 @@ def _from_weka(content: bytes) -> Fitted:
         return from_bytes(saved)
     *inputs, target = (Attribute(*column) for column in saved.columns)
     return Fitted(saved.scheme, Header(tuple(inputs), target), WekaModel(saved.member))
+
+
+def _as_the_file_spells(fitted: Fitted) -> Fitted:
+    def column(own: Attribute) -> Attribute:
+        return replace(own, name=ungarbled(own.name), values=tuple(map(ungarbled, own.values)))
+
+    header = Header(tuple(map(column, fitted.header.attributes)), column(fitted.header.target))
+    layout = fitted.layout and tuple(map(column, fitted.layout))
+    return replace(
+        fitted, header=header, layout=layout, event=fitted.event and ungarbled(fitted.event)
+    )

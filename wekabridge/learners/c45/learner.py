@@ -9,11 +9,12 @@ import numpy as np
 from wekabridge.data import limits
 from wekabridge.data.matrix import as_dense, is_sparse, rows_of
 from wekabridge.data.table import Header
-from wekabridge.learners.base import REFERENCE_PACKAGE, BaseLearner
+from wekabridge.learners.base import BaseLearner
 from wekabridge.learners.c45.layout import Rules
 from wekabridge.learners.c45.options import J48_CLASS, TreeOptions, notice_fine_columns
 from wekabridge.learners.c45.tree import Tree
 from wekabridge.learners.model import Model
+from wekabridge.learners.options import REFERENCE_PACKAGE
 from wekabridge.learners.sample import Sample
 from wekabridge.support.errors import InputError
 from wekabridge.support.parallel import pmap

@@ -24,6 +24,7 @@ from wekabridge.schemes.auto_router.sparse_experts import by_evidence, by_rarity
 from wekabridge.schemes.auto_router.sparse_inputs import Widened, is_wide, ordinary_columns
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores
 from wekabridge.schemes.router import Routed
+from wekabridge.support.libraries import OF_FITS
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import JavaRandom
 from wekabridge.support.types import Floats, Matrix
@@ -71,6 +72,7 @@ class AutoRouter(CostSensitive):
     """
 
     name = "AutoRouter"
+    uses = OF_FITS
     panel: ClassVar[Mapping[str, Seat]] = {
         "linear": Seat(linear, 20_000),
         "kernel": Seat(kernel, 7_000),

@@ -38,6 +38,7 @@ final class Launch {
     // -P: no module may come from the folder that Weka happens to run in.
     ProcessBuilder builder = new ProcessBuilder(python, "-P", "-m", "wekabridge.plugin.worker");
     builder.environment().put("WEKABRIDGE_CLASSPATH", classPath());
+    builder.environment().put("PYTHONIOENCODING", "utf-8");
     String home = Environment.getSystemWide().getVariableValue("WEKA_HOME");
     if (home != null) {
       builder.environment().put("WEKA_HOME", home);

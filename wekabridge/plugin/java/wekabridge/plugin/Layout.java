@@ -4,12 +4,14 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
 import weka.core.Attribute;
+import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.SparseInstance;
@@ -110,6 +112,34 @@ final class Layout implements Serializable {
     }
   }
 
+  /** Rows from cells as `addSparse` sends them. A relational column, which is not sent, is missing. */
+  List<Instance> readRows(byte[] part, boolean sparse) {
+    List<Instance> rows = new ArrayList<>();
+    ByteBuffer bytes = ByteBuffer.wrap(part).order(ByteOrder.LITTLE_ENDIAN);
+    TimeZone[] zones = zones();
+    while (bytes.hasRemaining()) {
+      double[] sent = new double[inputs.length + 2];
+      // A row ends with its weight, which is never zero.
+      while (sent[inputs.length + 1] == 0) {
+        bytes.getInt();
+        sent[bytes.getInt()] = bytes.getDouble();
+      }
+      double[] cells = new double[header.numAttributes()];
+      Arrays.fill(cells, Double.NaN);
+      for (int k = 0; k < inputs.length; k++) {
+        cells[inputs[k]] = zones[k] == null ? sent[k] : sent[k] - offsetBefore(zones[k], sent[k]);
+      }
+      cells[header.classIndex()] = sent[inputs.length];
+      double weight = sent[inputs.length + 1];
+      rows.add(sparse ? new SparseInstance(weight, cells) : new DenseInstance(weight, cells));
+    }
+    return rows;
+  }
+
+  private static int offsetBefore(TimeZone zone, double shifted) {
+    return zone.getOffset((long) shifted - zone.getOffset((long) shifted));
+  }
+
   /** Cells go by position, so rows with other columns would be scored wrongly. */
   void check(Instance row) throws WekaException {
     String difference = null;
@@ -141,7 +171,7 @@ final class Layout implements Serializable {
     return zones;
   }
 
-  private static void addColumn(Message message, Attribute column) {
+  static void addColumn(Message message, Attribute column) {
     message.addText(column.name()).addText(Attribute.typeToString(column));
     message.addText(column.getDateFormat()).addText(column.weight()).addText(column.numValues());
     for (int k = 0; k < column.numValues(); k++) {

@@ -6,8 +6,10 @@ import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
 import weka.classifiers.AbstractClassifier;
+import weka.core.AdditionalMeasureProducer;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
+import weka.core.CapabilitiesHandler;
 import weka.core.Drawable;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -15,7 +17,6 @@ import weka.core.Option;
 import weka.core.TechnicalInformation;
 import weka.core.TechnicalInformation.Field;
 import weka.core.TechnicalInformationHandler;
-import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
 import weka.core.WekaException;
 import weka.gui.ProgrammaticProperty;
@@ -25,15 +26,27 @@ import weka.gui.ProgrammaticProperty;
  * have no fields, so that a saved model still opens after a scheme gains an option.
  */
 public abstract class PythonClassifier extends AbstractClassifier
-    implements WeightedInstancesHandler, Drawable, TechnicalInformationHandler {
+    implements WeightedInstancesHandler, Drawable, TechnicalInformationHandler, AdditionalMeasureProducer {
   private static final long serialVersionUID = 1L;
+  private static final String CPU_MEASURE = "measureCPU_Time_training";
+
+  // Weka's general options. They change no result.
+  private static final String USUAL_BATCH = "10000";
+  private static final Setting BATCH_SIZE =
+      new Setting.Whole("-batch-size", "a whole number", "Rows scored at a time.", USUAL_BATCH);
+  private static final Setting DECIMALS =
+      new Setting.Whole("-num-decimal-places", "a whole number", "Accepted, to no effect.", "2");
+  private static final Setting DEBUG =
+      new Setting.Switch("-output-debug-info", "", "Accepted, to no effect.", "");
+  private static final Setting UNCHECKED =
+      new Setting.Switch("-do-not-check-capabilities", "", "Skip Weka's check of the data.", "");
 
   private final HashMap<String, Object> values = new HashMap<>();
   private Trained trained;
   private transient boolean onCommandLine;
 
   protected PythonClassifier() {
-    m_BatchSize = "10000";
+    m_BatchSize = USUAL_BATCH;
   }
 
   /** In the order of the scheme string. */
@@ -42,14 +55,7 @@ public abstract class PythonClassifier extends AbstractClassifier
   protected abstract String about();
 
   protected final synchronized Object value(Setting setting) {
-    if (!values.containsKey(setting.flag)) {
-      try {
-        values.put(setting.flag, setting.defaultValue());
-      } catch (Exception absent) {
-        throw new IllegalStateException(absent.getMessage(), absent);
-      }
-    }
-    return values.get(setting.flag);
+    return Options.value(values, setting);
   }
 
   protected final synchronized void put(Setting setting, Object value) {
@@ -81,7 +87,11 @@ public abstract class PythonClassifier extends AbstractClassifier
   /** The editor calls this as the user types, so it never starts Python. */
   @Override
   public Capabilities getCapabilities() {
-    Capabilities result = new Capabilities(this);
+    return capabilities(this);
+  }
+
+  static Capabilities capabilities(CapabilitiesHandler owner) {
+    Capabilities result = new Capabilities(owner);
     result.enableAllAttributes();
     result.enable(Capability.MISSING_VALUES);
     result.enable(Capability.NOMINAL_CLASS);
@@ -93,19 +103,18 @@ public abstract class PythonClassifier extends AbstractClassifier
 
   @Override
   public Enumeration<Option> listOptions() {
-    List<Option> options = new ArrayList<>();
-    for (Setting setting : settings()) {
-      options.add(setting.describe());
-    }
+    List<Option> options = Options.describe(settings());
+    options.addAll(Options.describe(BATCH_SIZE, DECIMALS, DEBUG, UNCHECKED));
     return Collections.enumeration(options);
   }
 
   @Override
-  public void setOptions(String[] options) throws Exception {
-    for (Setting setting : settings()) {
-      put(setting, setting.read(options));
-    }
-    Utils.checkForRemainingOptions(options);
+  public synchronized void setOptions(String[] options) throws Exception {
+    m_BatchSize = BATCH_SIZE.read(options).toString();
+    m_numDecimalPlaces = (Integer) DECIMALS.read(options);
+    m_Debug = (Boolean) DEBUG.read(options);
+    m_DoNotCheckCapabilities = (Boolean) UNCHECKED.read(options);
+    Options.read(values, settings(), options);
     if (onCommandLine) {
       Worker.prepare(Schemes.write(this));
     }
@@ -118,12 +127,27 @@ public abstract class PythonClassifier extends AbstractClassifier
   }
 
   @Override
-  public String[] getOptions() {
-    List<String> words = new ArrayList<>();
-    for (Setting setting : settings()) {
-      words.addAll(setting.words(value(setting)));
-    }
+  public synchronized String[] getOptions() {
+    List<String> words = new ArrayList<>(DEBUG.words(m_Debug));
+    words.addAll(UNCHECKED.words(m_DoNotCheckCapabilities));
+    words.addAll(BATCH_SIZE.wordsIfChanged(m_BatchSize));
+    words.addAll(DECIMALS.wordsIfChanged(m_numDecimalPlaces));
+    words.addAll(Options.words(values, settings()));
     return words.toArray(new String[0]);
+  }
+
+  /** The Experimenter's own CPU columns time only the thread that waits for the worker. */
+  @Override
+  public Enumeration<String> enumerateMeasures() {
+    return Collections.enumeration(Collections.singletonList(CPU_MEASURE));
+  }
+
+  @Override
+  public double getMeasure(String name) {
+    if (!CPU_MEASURE.equalsIgnoreCase(name)) {
+      throw new IllegalArgumentException(name + " is not a measure of " + getClass().getSimpleName());
+    }
+    return trained == null ? Double.NaN : trained.cpuSeconds;
   }
 
   @Override
@@ -174,7 +198,7 @@ public abstract class PythonClassifier extends AbstractClassifier
     return trained;
   }
 
-  // Weka's general options mean nothing to Python, so the editor does not offer them.
+  // Weka's general options change no result, so the editor does not offer them.
 
   @Override
   @ProgrammaticProperty

@@ -42,6 +42,10 @@ public abstract class Setting {
     return text.isEmpty() ? Collections.emptyList() : Arrays.asList(flag, text);
   }
 
+  List<String> wordsIfChanged(Object value) {
+    return value.toString().equals(defaults[0]) ? Collections.emptyList() : words(value);
+  }
+
   Object defaultValue() throws Exception {
     return parse(Arrays.asList(defaults));
   }

@@ -18,6 +18,9 @@ final class Trained implements Serializable {
   final String text;
   /** Empty if the model has no tree. */
   final String graph;
+  /** Of all the worker's threads. */
+  final double cpuSeconds;
+
   /** Lets a worker that already holds the model skip loading it. */
   private final String key = UUID.randomUUID().toString();
   private final Layout layout;
@@ -32,6 +35,7 @@ final class Trained implements Serializable {
     String notices = layout.notices() + reply.text(2);
     text = notices + (notices.isEmpty() ? "" : "\n") + reply.text(3) + "\n";
     graph = reply.text(4);
+    cpuSeconds = Double.parseDouble(reply.text(5));
   }
 
   double[][] scores(List<Instance> rows) throws Exception {

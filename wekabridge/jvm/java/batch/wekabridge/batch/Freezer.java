@@ -25,7 +25,7 @@ public final class Freezer {
       Pattern.compile(
           "weka\\.(classifiers|clusterers|core|filters|estimators|attributeSelection)\\..*"
               + "|wekabridge\\.batch\\.Rearranged"
-              + "|wekabridge\\.plugin\\.(PythonClassifier|Trained|Layout|Measure(\\$\\w+)?)"
+              + "|wekabridge\\.plugin\\.(PythonClassifier|PythonFilter|Trained|Layout|Measure(\\$\\w+)?)"
               + "|weka\\.experiment\\.Stats"
               + "|no\\.uib\\.cipr\\.matrix\\.([A-Za-z]*(Matrix|Vector)|UpLo|Diag)"
               + "|java\\.lang\\.(Object|String|StringBuffer|Enum|Number|Boolean|Character"

@@ -1,7 +1,10 @@
 package wekabridge.batch;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import weka.Run;
 import weka.classifiers.Classifier;
 import weka.classifiers.functions.SMO;
@@ -18,12 +21,15 @@ import weka.core.WekaPackageClassLoaderManager;
 public final class Recipe {
   private static final int WHOLE_MATRIX = 0;
   private static final int NO_CACHE = -1;
+  private static final String TWINS = "weka.classifiers.reference.";
+  private static final Pattern AMBIGUOUS =
+      Pattern.compile("More than one possibility matched '(\\w+)':(.*)", Pattern.DOTALL);
 
   public final String className;
   public final boolean takesWeights;
   public final boolean takesSeed;
   private final Class<? extends Classifier> type;
-  private final String[] options;
+  public final String[] options;
 
   private Recipe(Class<? extends Classifier> type, String[] options) throws Exception {
     this.type = type;
@@ -41,7 +47,37 @@ public final class Recipe {
       Packages.load();
     }
     type = type == null ? find(name) : type;
-    return type == null ? null : new Recipe(type, options);
+    return type == null ? null : withNamesInFull(type, options);
+  }
+
+  /** The classifier with every option and class written out. */
+  public String describe() throws Exception {
+    return Utils.toCommandLine(make());
+  }
+
+  /** Weka searches by the end of a name, so to it Logistic could also be SimpleLogistic. */
+  private static Recipe withNamesInFull(Class<? extends Classifier> type, String[] options)
+      throws Exception {
+    try {
+      return new Recipe(type, options);
+    } catch (Exception refusal) {
+      Matcher ambiguous = AMBIGUOUS.matcher(String.valueOf(refusal.getMessage()));
+      if (!ambiguous.find()) {
+        throw refusal;
+      }
+      String name = ambiguous.group(1);
+      List<String> matches = new ArrayList<>(Arrays.asList(ambiguous.group(2).trim().split("\\s+")));
+      matches.removeIf(match -> !match.endsWith("." + name) || match.startsWith(TWINS));
+      String alone = "(?<![\\w.])" + name + "(?![\\w.])";
+      String[] inFull = options.clone();
+      if (matches.size() == 1) {
+        Arrays.setAll(inFull, j -> options[j].replaceAll(alone, matches.get(0)));
+      }
+      if (Arrays.equals(inFull, options)) {
+        throw refusal;
+      }
+      return withNamesInFull(type, inFull);
+    }
   }
 
   /** A null seed leaves the classifier its own. `suited` says that it has taken this header. */
