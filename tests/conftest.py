@@ -3,6 +3,7 @@ import subprocess
 import sys
 import warnings
 from dataclasses import dataclass
+from zlib import crc32
 
 import pytest
 
@@ -60,3 +61,18 @@ def python():
         return Ran(done.returncode, done.stdout, done.stderr)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def installed_apart(pytestconfig):
+    """Gives a folder that holds these requirements. It is kept from one run to the next."""
+
+    def install(*words):
+        folder = pytestconfig.cache.mkdir(f"packages-{crc32(repr(words).encode()):x}")
+        if not (done := folder / "complete").exists():
+            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--upgrade"]
+            subprocess.run([*pip, "--target", folder, *words], check=True)
+            done.touch()
+        return folder
+
+    return install

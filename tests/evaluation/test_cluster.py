@@ -16,6 +16,7 @@ from tests.results import jobs
 from wekabridge.data.table import Table
 from wekabridge.evaluation import cluster
 from wekabridge.evaluation.runner import run_all
+from wekabridge.support import libraries
 from wekabridge.support.errors import SetupError
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
@@ -66,10 +67,12 @@ def test_the_command_writes_the_local_files_and_notices(dask, cli, tmp_path):
         assert (tmp_path / "there" / name).read_bytes() == (tmp_path / "here" / name).read_bytes()
 
 
-def test_a_worker_of_another_version_is_refused(dask, monkeypatch):
-    monkeypatch.setattr(cluster, "__version__", "99")
-    with pytest.raises(SetupError, match=r"a worker has wekabridge .* this machine has 99"):
-        run_all(jobs(Table.of(cohort()), ["J48"], 2), None, dask[0])
+@pytest.mark.parametrize(("library", "scheme"), [("numpy", "J48"), ("scikit-learn", "AutoRouter")])
+def test_a_worker_with_another_library_is_refused_by_name(library, scheme, dask, monkeypatch):
+    own = libraries._version
+    monkeypatch.setattr(libraries, "_version", lambda name: "99" if name == library else own(name))
+    with pytest.raises(SetupError, match=rf"the worker [ab] has {library} .* this machine has 99"):
+        run_all(jobs(Table.of(cohort()), [scheme], 2), None, dask[0])
 
 
 def test_results_are_exact_when_a_worker_is_killed_midway(dask):

@@ -1,4 +1,5 @@
 import warnings
+import zipfile
 
 import numpy as np
 import pytest
@@ -7,10 +8,12 @@ import wekabridge as wb
 from tests.cohorts import awkward, cohort, visits
 from tests.results import jobs
 from wekabridge.data.table import Table
-from wekabridge.evaluation import cache, runner
+from wekabridge.evaluation import runner
 from wekabridge.evaluation.runner import Failure, run_all
+from wekabridge.jvm.packages import versions_for
+from wekabridge.learners import base
 from wekabridge.learners.memo import shared_fits
-from wekabridge.support import parallel
+from wekabridge.support import libraries, parallel
 from wekabridge.support.errors import Notice
 
 TABLE = Table.of(cohort())
@@ -61,8 +64,24 @@ def test_the_key_is_content_scheme_folds_seed_and_version(tmp_path, fitted, monk
     assert fits(Table.of(edited)) == fits(seed=2) == fits(scheme="BalancedBagging -I 3") == 2
     assert fits(folds=3) == 3
     assert fits(Table.of(cohort().with_roles(event="well"))) == 2
-    monkeypatch.setattr(cache, "__version__", "99")
+    monkeypatch.setattr(base, "__version__", "99")
     assert fits() == 2
+    assert fits(scheme="ScikitLearner") == 2
+    own = libraries._version
+    monkeypatch.setattr(libraries, "_version", lambda name: own(name) + "1" * ("learn" in name))
+    assert (fits(), fits(scheme="ScikitLearner")) == (0, 2)
+
+
+def test_a_weka_package_counts_for_the_schemes_that_use_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEKA_HOME", str(tmp_path))
+    (folder := tmp_path / "packages" / "toy").mkdir(parents=True)
+    (folder / "Description.props").touch()
+    found = []
+    for name, content in (("first.jar", "old"), ("second.jar", "new")):
+        with zipfile.ZipFile(folder / name, "w") as jar:
+            jar.writestr("toy/Tree.class", content)
+        found.append([versions_for(f"Bagging -W {inner}") for inner in ("toy.Tree", "trees.J48")])
+    assert found[0][0] != found[1][0] and found[0][1] == found[1][1]
 
 
 def test_an_edited_cost_file_is_another_scheme(tmp_path, fitted, monkeypatch):

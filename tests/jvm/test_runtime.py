@@ -68,3 +68,13 @@ def test_a_wrong_java_home_is_named(python, tmp_path):
     )
     assert (ran.status, ran.err.count("\n")) == (1, 1)
     assert "correct JAVA_HOME" in ran.err
+
+
+@pytest.mark.parametrize("before", ["", "wb.J48().fit(data)"], ids=["unused", "used"])
+def test_after_the_users_own_stop_the_cause_is_named(before, python):
+    ran = python(
+        f"{SETUP}import weka.core.jvm as jvm\njvm.start()\n{before}\njvm.stop()\n"
+        "try: wb.J48().fit(data)\nexcept wb.SetupError as error: print(error)",
+        JAVA_HOME=str(Path(shutil.which("javac")).resolve().parents[1]),
+    )
+    assert "Java was stopped" in ran.out, ran.err

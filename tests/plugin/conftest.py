@@ -33,6 +33,9 @@ def new_home(tmp_path_factory, classes):
         (toy / "Description.props").write_text(
             "PackageName=toy\nVersion=1.0.0\nDepends=weka (>=3.8)"
         )
+        (toy / "GenericPropertiesCreator.props").write_text(
+            "weka.classifiers.Classifier=weka.classifiers.toy"
+        )
         return home
 
     return make
@@ -42,6 +45,14 @@ def new_home(tmp_path_factory, classes):
 def host(new_home, classes):
     # The reference's classes have the same short names as ours.
     with Host(new_home(), classes, [JARS / "reference.jar"]) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def other_host(host, classes):
+    """Its JAVA_HOME is not a Java that the worker could use, and its clock is not in UTC."""
+    flags = ["-Duser.timezone=Pacific/Auckland"]
+    with Host(host.home, classes, flags=flags, JAVA_HOME=str(classes)) as running:
         yield running
 
 

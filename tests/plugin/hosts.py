@@ -15,7 +15,7 @@ import wekabridge as wb
 from wekabridge.jvm.runtime import weka_jars
 from wekabridge.learners.base import PACKAGE
 from wekabridge.schemes.registry import parse_scheme
-from wekabridge.support.quoting import join_words
+from wekabridge.support.quoting import join_words, split_words
 
 SOURCES = Path(__file__).parent / "java"
 PATIENCE = 180
@@ -50,13 +50,13 @@ def matrix_in_weka(scheme, data, folds):
     return (replace(result, scores=result.risks) if calibrated else result).confusion
 
 
-def class_path(jars):
-    return os.pathsep.join(map(str, [*weka_jars(), *jars]))
+def class_path(jars, weka=()):
+    return os.pathsep.join(map(str, [*(weka or weka_jars()), *jars]))
 
 
-def java(*words, jars=(), flags=()):
+def java(*words, jars=(), flags=(), weka=()):
     flags = ["-XX:TieredStopAtLevel=1", "-Dweka.packageManager.offline=true", *flags]
-    return ["java", *flags, "-cp", class_path(jars), *map(str, words)]
+    return ["java", *flags, "-cp", class_path(jars, weka), *map(str, words)]
 
 
 def environment(home, **more):
@@ -101,10 +101,10 @@ def confusion(output):
 class Host:
     """Gives commands to java/Host.java."""
 
-    def __init__(self, home, classes, jars=(), flags=(), **variables):
+    def __init__(self, home, classes, jars=(), flags=(), weka=(), **variables):
         self.home = home
         self.process = subprocess.Popen(
-            java("Host", jars=[classes, *jars], flags=flags),
+            java("Host", jars=[classes, *jars], flags=flags, weka=weka),
             env=environment(home, **variables),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -118,6 +118,11 @@ class Host:
             assert line, "Weka has ended:\n" + "".join(lines)
             lines.append(line)
         return "".join(lines).rpartition("<<<\n")[2].strip()
+
+    def run(self, scheme, *general):
+        """`weka.Run` on a classifier or a filter."""
+        name, *options = split_words(scheme)
+        return self("main", "weka.Run", "-no-scan", name, *general, *options)
 
     def scores(self, data, how="scores"):
         printed = self(how, data)

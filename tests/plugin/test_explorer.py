@@ -4,12 +4,16 @@ import os
 import subprocess
 import sys
 import zipfile
+from contextlib import contextmanager
 from types import SimpleNamespace
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import psutil
 import pytest
 
 import wekabridge as wb
+from tests.browser import opened
 from tests.plugin.desktop import Desktop, display, running
 from tests.plugin.hosts import confusion, has_ended, until, worker_of
 from wekabridge.learners.base import PACKAGE
@@ -25,28 +29,43 @@ ROUTER = (
 
 
 @pytest.fixture(scope="module")
-def weka(tmp_path_factory, classes):
-    folder = tmp_path_factory.mktemp("explorer")
-    own_home, temporary, seen = folder / "user", folder / "tmp", folder / "seen"
-    own_home.mkdir()
+def screen():
+    with display() as name:
+        yield name
+
+
+@contextmanager
+def window(folder, screen, classes, own_home, *words):
+    temporary, seen, browser = folder / "tmp", folder / "seen", folder / "browser"
     temporary.mkdir()
+    browser.write_text(
+        f'#!/bin/sh\nprintf %s "$1" > {folder}/asked.new\nmv {folder}/asked.new {folder}/asked\n'
+    )
+    browser.chmod(0o700)
     with zipfile.ZipFile(folder / "probe.jar", "w") as agent:
         agent.writestr("META-INF/MANIFEST.MF", "Premain-Class: Probe\n")
         agent.write(classes / "Probe.class", "Probe.class")
-    with display() as name:
-        environment = os.environ | {
-            "DISPLAY": name,
-            "WEKA_HOME": str(own_home),
-            "TMPDIR": str(temporary),
-            "WEKABRIDGE_JAVA_OPTIONS": f"-javaagent:{folder / 'probe.jar'}={seen}",
-        }
-        with running([*EXPLORER, "smart"], env=environment) as process:
-            desktop = Desktop(name, seen, folder)
-            desktop.find("^2854$", "JLabel")
-            desktop.xdotool("search", "--name", "Weka Explorer", "windowsize", 1100, 640)
-            until(lambda: desktop.find("Weka Explorer", "JFrame").width > 900)
-            desktop.click("^Classify$", "tab")
-            yield SimpleNamespace(ui=desktop, process=process, left=[own_home, temporary])
+    environment = os.environ | {
+        "DISPLAY": screen,
+        "BROWSER": str(browser),
+        "WEKA_HOME": str(own_home),
+        "TMPDIR": str(temporary),
+        "WEKABRIDGE_JAVA_OPTIONS": f"-javaagent:{folder / 'probe.jar'}={seen}",
+    }
+    with running([*EXPLORER, *words], env=environment) as process:
+        yield SimpleNamespace(ui=Desktop(screen, seen, folder), process=process, folder=folder)
+
+
+@pytest.fixture(scope="module")
+def weka(tmp_path_factory, screen, classes, new_home):
+    home = new_home()
+    with window(tmp_path_factory.mktemp("explorer"), screen, classes, home, "smart") as weka:
+        weka.home, weka.files = home, sorted(home.rglob("*"))
+        weka.ui.find("^2854$", "JLabel")
+        weka.ui.xdotool("search", "--name", "Weka Explorer", "windowsize", 1100, 640)
+        until(lambda: weka.ui.find("Weka Explorer", "JFrame").width > 900)
+        weka.ui.click("^Classify$", "tab")
+        yield weka
 
 
 def configure(ui, scheme):
@@ -83,6 +102,7 @@ def test_the_chooser_lists_every_scheme(weka):
     weka.ui.click("^Choose$", "JButton")
     weka.ui.find("^imbalance$", "node")
     assert {node.text for node in weka.ui.widgets("node")} >= {scheme.name for scheme in SCHEMES}
+    assert weka.ui.shown("^toy$", "node"), "the user's own package is not offered"
     weka.ui.photograph("chooser", "", "JRootPane")
     weka.ui.click("^MarginBoost$", "node")
     until(lambda: not weka.ui.widgets("node"))
@@ -115,6 +135,20 @@ def test_ten_folds_give_the_matrix_of_evaluate(weka):
     assert f"{result.g_mean:.4f}".rstrip("0") in printed.partition("G-mean")[2].partition("\n")[0]
     weka.ui.find("^Start$", "JButton")
     weka.ui.photograph("result", "", "JRootPane")
+
+
+def test_a_results_menu_opens_its_curves(weka):
+    ui = weka.ui
+    ui.click("BalancedBagging", "item", button=3)
+    for entry in ("^Plugins$", "Curves and thresholds", "^EVENT$"):
+        ui.click(entry, "JMenu")
+    until((weka.folder / "asked").exists)
+    result = wb.evaluate("BalancedBagging", wb.read_data("smart"))
+    with opened(url2pathname(urlparse((weka.folder / "asked").read_text()).path)) as seen:
+        text = seen.page.inner_text("body")
+        assert f"{result.auc:.3f}" in text and f"{result.g_mean:.3f}" in text
+        assert seen.errors == seen.broken_images() == []
+        seen.page.screenshot(path=weka.folder / "explorer-report.png", full_page=True)
 
 
 def test_stop_ends_a_long_build(weka):
@@ -155,12 +189,42 @@ def test_the_routers_tree_opens_and_its_model_is_saved(weka, tmp_path):
     assert (wb.load_model(tmp_path / "router.model").predict_proba(smart) == saved).all()
 
 
+def test_smote_is_applied_in_preprocess(weka):
+    ui = weka.ui
+    ui.xdotool("search", "--name", "Tree Visualizer", "windowactivate", "--sync", "key", "alt+F4")
+    ui.click("^Preprocess$", "tab")
+    ui.click("^Choose$", "JButton")
+    for folder in ("^filters$", "^imbalance$"):
+        node = ui.settled(folder, "node")
+        ui.xdotool("mousemove", node.x - 11, node.y + node.height // 2, "click", 1)  # its handle
+    ui.click("^Resample$", "node")
+    until(lambda: not ui.widgets("node"))
+    configure(ui, "weka.filters.imbalance.Resample -sampler smote -ratio 2")
+    ui.click("^Apply$", "JButton")
+    ui.find(f"^{2642 + 2642 // 2}$", "JLabel")
+    ui.photograph("filter", "", "JRootPane")
+
+
 def test_ending_the_command_leaves_nothing_behind(weka):
     family = psutil.Process(weka.process.pid).children(recursive=True)
     weka.process.terminate()
     assert weka.process.wait(120) == 0
     until(lambda: all(map(has_ended, family)))
-    assert [path for folder in weka.left for path in folder.iterdir()] == []
+    assert (
+        list((weka.folder / "tmp").iterdir()) == [] and sorted(weka.home.rglob("*")) == weka.files
+    )
+
+
+@pytest.mark.parametrize(
+    ("app", "title"), [("experimenter", "Experiment"), ("knowledge-flow", "Knowledge ?Flow")]
+)
+def test_the_other_windows_open(app, title, tmp_path, screen, classes):
+    with window(tmp_path, screen, classes, tmp_path / "absent", "--app", app) as weka:
+        assert weka.ui.find(title, "JFrame")
+        if app == "knowledge-flow":
+            weka.ui.click("", "JTextField")
+            weka.ui.xdotool("type", "BalancedBagging")
+            weka.ui.find("BalancedBagging", "node")
 
 
 def test_without_a_display_the_cause_is_named():

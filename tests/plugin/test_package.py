@@ -66,7 +66,7 @@ def test_a_new_scheme_needs_no_java_by_hand(tmp_path, monkeypatch):
         tie_rule: str = option("-ties", "first", Choice("first", "last"), 'Which "wins".')
 
     monkeypatch.setattr(java_classes, "SCHEMES", [Fresh])
-    (source,) = java_classes.java_classes().values()
+    source = java_classes.java_classes()["weka/classifiers/imbalance/Fresh.java"]
     (tmp_path / "Fresh.java").write_bytes(source)
     compile_java([tmp_path / "Fresh.java"], tmp_path, [PLUGIN_JAR])
     command = java("weka.classifiers.imbalance.Fresh", "-h", jars=[tmp_path, PLUGIN_JAR])

@@ -29,11 +29,6 @@ WRAPPERS = [
 ]
 
 
-def run(host, scheme, *general):
-    name, *options = split_words(scheme)
-    return host("main", "weka.Run", "-no-scan", name, *general, *options)
-
-
 def library_scores(scheme, data):
     """What Weka is given: the scores, but the risks of Calibrated."""
     scores, risks = fit(parse_scheme(scheme), Table.of(data)).predict(data)
@@ -45,20 +40,12 @@ def assert_same_matrix(printed, scheme, data, folds):
     np.testing.assert_allclose(confusion(printed), expected, atol=0.0051)
 
 
-@pytest.fixture(scope="module")
-def other_host(host, classes):
-    """Its JAVA_HOME is not a Java that the worker could use, and its clock is not in UTC."""
-    flags = ["-Duser.timezone=Pacific/Auckland"]
-    with Host(host.home, classes, flags=flags, JAVA_HOME=str(classes)) as running:
-        yield running
-
-
 @every_scheme
 def test_weka_run_matches_and_its_saved_model_predicts_anywhere(
     name, host, other_host, data, arff, tmp_path
 ):
     saved = tmp_path / "saved.model"
-    printed = run(host, f"{PACKAGE}.{SMALL[name]}", "-t", arff, "-x", 3, "-v", "-d", saved)
+    printed = host.run(f"{PACKAGE}.{SMALL[name]}", "-t", arff, "-x", 3, "-v", "-d", saved)
     assert_same_matrix(printed, SMALL[name], data, 3)
     expected = library_scores(SMALL[name], data)
     other_host("load", saved)
@@ -96,7 +83,7 @@ def test_weka_run_as_a_user_types_it_with_a_learner_from_another_package(
 def test_a_package_class_outside_the_allow_list_needs_the_users_word(host, arff, tmp_path, python):
     saved = tmp_path / "saved.model"
     wrapped = f"{FILTERED} -W {BAG} -- -I 2 -W NoisyTree"
-    run(host, wrapped, "-t", arff, "-no-cv", "-d", saved)
+    host.run(wrapped, "-t", arff, "-no-cv", "-d", saved)
     program = (
         "import os, wekabridge as wb\nfrom wekabridge.storage.files import read_model\n"
         f"try: read_model({str(saved)!r})\nexcept wb.InputError as error: print(error)\n"
@@ -111,7 +98,7 @@ def test_a_package_class_outside_the_allow_list_needs_the_users_word(host, arff,
 @pytest.mark.parametrize("scheme", WRAPPERS, ids=["Filtered", "Vote", "Bagging"])
 def test_inside_wekas_wrappers(scheme, host, other_host, data, arff, tmp_path):
     saved = tmp_path / "saved.model"
-    printed = run(host, scheme, "-t", arff, "-x", 3, "-o", "-v", "-d", saved)
+    printed = host.run(scheme, "-t", arff, "-x", 3, "-o", "-v", "-d", saved)
     assert_same_matrix(printed, host("configuration", scheme), data, 3)
     other_host("load", saved)
     expected = other_host.scores(arff)
@@ -140,7 +127,7 @@ def test_identifiers_and_groups_are_found_in_weka_too(kind, host, other_host, tm
     data = replace(data, columns=(data.columns[0], patient, *data.columns[2:]))
     path, saved, scheme = tmp_path / "visits.arff", tmp_path / "m.model", "Calibrated -W IBk"
     wb.write_arff(data, path)
-    printed = run(host, f"{PACKAGE}.{scheme}", "-t", path, "-no-cv", "-d", saved)
+    printed = host.run(f"{PACKAGE}.{scheme}", "-t", path, "-no-cv", "-d", saved)
     assert "'n' numbers or names the rows" in printed and "`wekabridge evaluate`" in printed
     other_host("load", saved)
     risks = other_host.scores(path)
@@ -170,7 +157,7 @@ def test_any_columns_in_any_time_zone(other_host, data, tmp_path):
     mixed = replace(data, columns=columns, matrix=matrix, class_index=1)
     path, saved = tmp_path / "mixed.arff", tmp_path / "mixed.model"
     wb.write_arff(mixed, path)
-    printed = run(other_host, f"{BAG} -I 3", "-t", path, "-c", 2, "-x", 3, "-d", saved)
+    printed = other_host.run(f"{BAG} -I 3", "-t", path, "-c", 2, "-x", 3, "-d", saved)
     assert_same_matrix(printed, f"{BAG} -I 3", mixed, 3)
     assert "Notice: the string column 'note' is not learned from" in printed
     scores = wb.load_model(saved).predict_proba(mixed)
@@ -218,7 +205,8 @@ def test_rows_with_other_columns_are_refused(host, data, arff, tmp_path):
         ("BalancedBagging -I many", "-I must be a whole number of at least 1, not 'many'"),
         ("BalancedBagging -I 0", "must be a whole number of at least 1, not 0"),
         ("BalancedBagging -I 2 -I 3", "-I is given twice"),
-        ("BalancedBagging -batch-size 5", "Illegal options: -batch-size 5"),
+        ("BalancedBagging -batch-size few", "-batch-size must be a whole number"),
+        ("BalancedBagging -event absent", "absent"),
         ("BalancedBagging -W J49", "There is no classifier J49"),
         ("BalancedBagging -W J48 -- -M few", "J48: For input string"),
         ("MarginBoost -loss hinge", "-loss must be one of exponential, logistic, sigmoid"),
@@ -240,19 +228,19 @@ def test_costs_from_a_file_keep_every_digit(host, tmp_path):
 
 
 def test_the_routers_tree_is_drawn_with_a_caption(host, arff):
-    graph = run(host, f"{PACKAGE}.{SMALL['Router']}", "-t", arff, "-g")
+    graph = host.run(f"{PACKAGE}.{SMALL['Router']}", "-t", arff, "-g")
     assert 'label="the router, member 1 of 3"' in graph
     assert re.search(r'N0 \[label="(BalancedBagging|Logistic):', graph)
 
 
 def test_help_gives_options_and_the_citation(host):
-    printed = run(host, f"{PACKAGE}.MarginBoost", "-h", "-info")
+    printed = host.run(f"{PACKAGE}.MarginBoost", "-h", "-info")
     assert "-loss <one of exponential, logistic, sigmoid>" in printed
     assert "Alexandre Pitti (2002)" in printed
 
 
 def test_the_measures_are_the_librarys(host, data, arff):
-    printed = run(host, f"{BAG} -I 3", "-t", arff, "-v")
+    printed = host.run(f"{BAG} -I 3", "-t", arff, "-v")
     result = wb.evaluate(f"{BAG} -I 3", data)
     for label, value in [("G-mean", result.g_mean), ("Rare-class recall", result.recall[2])]:
         assert float(re.search(rf"{label} +(\S+)", printed)[1]) == pytest.approx(value, abs=6e-5)
@@ -275,6 +263,8 @@ def test_an_experiment_with_j48_beside_ours(host, arff, tmp_path):
     assert names == ("weka.classifiers.trees.J48", BAG)
     recall, g_mean = (results.matrix[:, results.index(n)] for n in ("Rare_class_recall", "G_mean"))
     assert len(recall) == 6 and (g_mean[3:] > 0).all() and recall[3:].mean() > recall[:3].mean()
+    seconds = results.matrix[:, results.index("measureCPU_Time_training")]
+    assert np.isnan(seconds[:3]).all() and (seconds[3:] > 0).all()
     out.unlink()
     setup.run()
     again = wb.read_arff(out)
@@ -316,3 +306,20 @@ def test_sparse_instances_cross_the_pipe_sparse(host, tmp_path):
     host("build", scheme, path)
     for how in ("scores", "rows"):
         np.testing.assert_array_equal(host.scores(path, how), library_scores(scheme, data))
+
+
+def test_wekas_general_options_are_kept_and_change_nothing(host, data, arff):
+    general = "-output-debug-info -do-not-check-capabilities -batch-size 7 -num-decimal-places 4"
+    copied = host("configuration", f"{BAG} -I 3 {general}")
+    assert general in copied and parse_scheme(copied).to_scheme() == in_full(f"{BAG} -I 3").replace(
+        f"{PACKAGE}.", ""
+    )
+    assert_same_matrix(host.run(copied, "-t", arff, "-x", 3, "-v"), f"{BAG} -I 3", data, 3)
+
+
+@pytest.mark.parametrize("scheme", ["MinimumRisk -cost 30", "Cutoff -X 2 -W NaiveBayes"])
+def test_a_named_event_is_that_of_the_data(scheme, host, data, arff):
+    host("build", f"{PACKAGE}.{scheme} -event ill", arff)
+    scores = host.scores(arff)
+    np.testing.assert_array_equal(scores, library_scores(scheme, data.with_roles(event="ill")))
+    assert not np.array_equal(scores, library_scores(scheme, data))

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import pytest
 from sklearn.pipeline import make_pipeline
@@ -114,3 +115,33 @@ def test_words_split_and_join_as_in_weka():
         assert split_words(join_words(words)) == words
         assert list(utils.splitOptions(join_words(words))) == words
         assert split_words(utils.joinOptions(words)) == words
+
+
+PLAIN = Path(__file__).parents[1] / "data" / "faults" / "plain.arff"
+
+
+def test_a_short_name_means_the_same_inside_one_of_wekas_schemes(cli):
+    outer = 'CostSensitiveClassifier -cost-matrix "[0 1;9 0]" -W'
+    short, full = (
+        cli("evaluate", PLAIN, "--folds", 3, "--scheme", f"{outer} {name}")
+        for name in ("Logistic", "weka.classifiers.functions.Logistic")
+    )
+    assert short.status == 0 and short.out.split("\n")[1:] == full.out.split("\n")[1:]
+
+
+def test_a_class_of_an_absent_package_is_told_as_such(cli):
+    scheme = "FilteredClassifier -F weka.filters.supervised.instance.SMOTE"
+    ran = cli("evaluate", PLAIN, "--folds", 3, "--scheme", scheme)
+    assert ran.status == 2 and "is not installed" in ran.err
+    assert "weka.filters.imbalance.Resample -sampler smote" in ran.err
+
+
+def test_a_schemes_event_is_the_datas(cli, tmp_path):
+    words = "evaluate", PLAIN, "--folds", 3, "--scheme"
+    told, usual = cli(*words, "MinimumRisk -event 0"), cli(*words, "MinimumRisk", "--event", 0)
+    assert "event = 0" in told.out and told.out.split("\n")[1:] == usual.out.split("\n")[1:]
+    assert "cannot be both" in cli(*words, "MinimumRisk -event 0", "--event", 1).err
+    mixed = cli("compare", PLAIN, "--scheme", "MinimumRisk -event 0", "--out", tmp_path)
+    assert mixed.status == 2 and "use --event" in mixed.err
+    X = wb.read_data(PLAIN).X
+    assert wb.MinimumRisk(event=7).fit(X, [7] * (len(X) - 5) + [3] * 5).event_ == 7

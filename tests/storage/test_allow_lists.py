@@ -1,22 +1,18 @@
 """Stock classifiers are stored, and a class outside the lists is refused by name, both ways."""
 
-import warnings
 import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
-from sklearn.utils import all_estimators
 
 import wekabridge as wb
 from tests.cohorts import cohort
+from tests.storage.stock import stock_scikit
 from wekabridge.jvm.runtime import java_class, weka_jars
 from wekabridge.learners.instances import java_header
 from wekabridge.storage.archive import from_bytes, to_bytes
@@ -91,28 +87,8 @@ def test_a_forest_that_keeps_its_evaluation_is_stored_with_our_measures():
     assert_stored(wb.WekaClassifier("RandomForest -I 3 -O -attribute-importance"))
 
 
-def stock_scikit():
-    inner = LogisticRegression()
-    needs = {"estimator": inner, "estimators": [("inner", inner)]}
-    small = {"n_estimators": 3, "max_iter": 3, "radius": 50}
-    for name, cls in all_estimators("classifier"):
-        if name in ("ClassifierChain", "MultiOutputClassifier"):
-            continue  # they take several class columns
-        names = cls._get_param_names()
-        wanted = small | (
-            needs if "ensemble" not in cls.__module__ else {"estimators": needs["estimators"]}
-        )
-        yield cls(**{key: value for key, value in wanted.items() if key in names})
-    yield make_pipeline(StandardScaler(), SelectKBest(k=2), SVC())
-    yield GridSearchCV(inner, {"C": [1, 2]}, cv=2, scoring="roc_auc")
-
-
-with warnings.catch_warnings(action="ignore", category=FutureWarning):
-    STOCK_SCIKIT = list(stock_scikit())
-
-
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("estimator", STOCK_SCIKIT, ids=lambda e: type(e).__name__)
+@pytest.mark.parametrize("estimator", list(stock_scikit()), ids=lambda e: type(e).__name__)
 def test_every_stock_scikit_learn_classifier_is_stored(estimator):
     data = DATA.ignoring("colour")
     assert_stored(

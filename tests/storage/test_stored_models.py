@@ -1,7 +1,8 @@
 """Models that earlier releases wrote must still open, and give the scores that they gave.
 
 The files under stored/ are never written again. A new scheme or format version has none yet: its
-first run writes them and fails, so that they get committed.
+first run writes them and fails, so that they get committed. Router-boosting.wbm holds both of
+scikit-learn's gradient boosters, as 1.7.0 saved them.
 """
 
 import json
@@ -14,24 +15,19 @@ import pytest
 import wekabridge as wb
 from tests.cohorts import cohort, notes
 from tests.plugin.hosts import SMALL
+from tests.storage.stored_rows import PRESENT, STORED, assert_still_predicts, rows_of
 from wekabridge.jvm.runtime import wrapper_module
 from wekabridge.schemes.registry import SCHEMES
 from wekabridge.storage.archive import FORMAT_VERSION
 
 TEXT = {"notes": "text"}
-STORED = Path(__file__).parent / "stored"
 CURRENT = STORED / f"version-{FORMAT_VERSION}"
 WANTED = [CURRENT / f"{scheme.name}.wbm" for scheme in SCHEMES]
 WANTED += [CURRENT / "Router.model", CURRENT / "Calibrated-recalibrated.wbm"]
 WANTED += [
     CURRENT / f"{name}.wbm" for name in ("AutoRouter-keys", "AutoRouter-text", "ScikitLearner-text")
 ]
-FILES = sorted({*WANTED, *STORED.glob("*/*.wbm"), *STORED.glob("*/*.model")})
-
-
-def rows_of(path):
-    variant = path.stem.partition("-")[2]
-    return STORED / (f"rows-with-{variant}.arff" if variant in ("keys", "text") else "rows.arff")
+FILES = sorted({*WANTED, *PRESENT})
 
 
 def with_keys():
@@ -72,15 +68,9 @@ def store(path):
     Path(f"{path}.json").write_text(text + "\n")
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_stored_model_still_predicts(path):
     if not path.exists():
         store(path)
         pytest.fail(f"{path.name} is new: commit it")
-    model = wb.load_model(path)
-    name = path.stem.partition("-")[0]
-    assert type(model).__name__ == name and str(model).startswith(name)
-    prediction = model.fitted_.predict(wb.read_arff(rows_of(path)))._asdict()
-    for name, expected in json.loads(Path(f"{path}.json").read_text()).items():
-        np.testing.assert_allclose(prediction[name], expected, atol=1e-5)
+    assert_still_predicts(path)

@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from datetime import date
+from functools import partial
 from typing import Any
 
 from wekabridge.data.attribute import Attribute, Reading
@@ -13,7 +14,8 @@ from wekabridge.data.summary import Summary
 from wekabridge.data.table import Header
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import Model
-from wekabridge.storage.tree import Reader, Writer
+from wekabridge.storage import scikit_versions
+from wekabridge.storage.tree import SCIKIT_ENTRY, Reader, Writer
 from wekabridge.storage.trust import TOTAL, Trust, users_prefixes
 from wekabridge.support.errors import InputError
 from wekabridge.support.libraries import versions
@@ -47,9 +49,12 @@ def to_bytes(fitted: Fitted, *, compress: bool = True, trusted: bool = False) ->
         "python": fitted.python,
         "model": writer.node(fitted.model),
     }
+    entries = writer.entries()
+    if SCIKIT_ENTRY in entries:
+        manifest["reference_scores"] = scikit_versions.reference_scores(fitted)
     out = io.BytesIO()
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    entries = {_MANIFEST: json.dumps(manifest, default=_label).encode(), **writer.entries()}
+    entries = {_MANIFEST: json.dumps(manifest, default=_label).encode(), **entries}
     with zipfile.ZipFile(out, "w") as archive:
         for name, content in entries.items():
             archive.writestr(zipfile.ZipInfo(name), content, method, compresslevel=1)
@@ -66,9 +71,19 @@ def from_bytes(content: bytes, *, trusted: bool = False) -> Fitted:
         raise InputError("the model is truncated or damaged") from error
     try:
         reader = Reader(entries, TOTAL if trusted else usual_trust())
-        return _fitted(json.loads(entries.get(_MANIFEST, "{}")), reader)
+        manifest = _checked(json.loads(entries.get(_MANIFEST, "{}")))
+        load = partial(_fitted, manifest, reader)
+        if SCIKIT_ENTRY in entries and (
+            saved := scikit_versions.other_versions(manifest["libraries"])
+        ):
+            return scikit_versions.verified(load, manifest.get("reference_scores"), saved)
+        return load()
     except InputError:
         raise
+    except ImportError as error:
+        raise InputError(
+            f"it needs the Python module {error.name}, which is not installed"
+        ) from error
     except _MALFORMED as error:
         raise InputError(f"the model is damaged ({type(error).__name__}: {error})") from error
 
@@ -78,7 +93,7 @@ def usual_trust() -> Trust:
     return Trust(users_prefixes(), from_bytes)
 
 
-def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
+def _checked(manifest: dict[str, Any]) -> dict[str, Any]:
     if manifest.get("format") != FORMAT:
         raise InputError("it is not a wekabridge model")
     if manifest["version"] > FORMAT_VERSION:
@@ -86,6 +101,10 @@ def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
             f"the model has a newer format, version {manifest['version']}, and this wekabridge "
             f"reads up to {FORMAT_VERSION}: upgrade wekabridge"
         )
+    return manifest
+
+
+def _fitted(manifest: dict[str, Any], reader: Reader) -> Fitted:
     header = Header(tuple(map(_attribute, manifest["attributes"])), _attribute(manifest["class"]))
     model = reader.value(manifest["model"])
     scheme, python = manifest["scheme"], manifest["python"]

@@ -1,8 +1,10 @@
 """scikit-learn members, through skops and an allow-list."""
 
+import warnings
 from importlib import import_module
 from typing import Any
 
+from wekabridge.storage.scikit_versions import LOSSES, answer_to_old_names, complete
 from wekabridge.storage.trust import TOTAL, Trust
 from wekabridge.support.errors import InputError
 
@@ -28,8 +30,14 @@ def dumps(estimators: list[Any], trust: Trust) -> bytes:
 
 def loads(content: bytes, trust: Trust) -> list[Any]:
     import skops.io
+    from sklearn.exceptions import InconsistentVersionWarning
 
-    return list(skops.io.loads(content, trusted=_trusted(content, trust)))
+    answer_to_old_names()
+    # `scikit_versions.verified` finds out what this warning only fears.
+    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+        members = list(skops.io.loads(content, trusted=_trusted(content, trust)))
+    complete(members)
+    return members
 
 
 def _trusted(content: bytes, trust: Trust) -> list[str]:
@@ -38,7 +46,7 @@ def _trusted(content: bytes, trust: Trust) -> list[str]:
 
     names: list[str] = skops.io.get_untrusted_types(data=content)
     for name in names:
-        if not (name in _ALSO_SAFE or _is_scikits_own(name) or name.startswith(trust.prefixes)):
+        if not (name in _ALSO_SAFE or name.startswith(trust.prefixes) or _is_scikits_own(name)):
             raise InputError(
                 f"the class {name} is outside the allow-list; if you trust it, name it in "
                 "WEKABRIDGE_ALLOW_CLASSES"
@@ -48,12 +56,12 @@ def _trusted(content: bytes, trust: Trust) -> list[str]:
 
 def _is_scikits_own(name: str) -> bool:
     module, _, attribute = name.rpartition(".")
+    module = LOSSES[1] if module in LOSSES else module
     if not module.startswith("sklearn.") or "test" in module or "externals" in module:
         return False
-    try:
-        found = getattr(import_module(module), attribute, None)
-    except ImportError:
-        return False
+    found = getattr(import_module(module), attribute)
     # A module also holds whatever it imports.
     home = str(getattr(found, "__module__", ""))
-    return home.startswith("sklearn." if isinstance(found, type) else _PURE_FUNCTIONS)
+    if isinstance(found, type):
+        return home.startswith("sklearn.") or home in LOSSES
+    return home.startswith(_PURE_FUNCTIONS)

@@ -16,7 +16,7 @@ from wekabridge.storage.trust import Trust
 from wekabridge.support.errors import InputError
 
 _WEKA_ENTRY = "weka.ser"
-_SCIKIT_ENTRY = "scikit-learn.skops"
+SCIKIT_ENTRY = "scikit-learn.skops"
 
 
 class Writer:
@@ -51,7 +51,7 @@ class Writer:
         if self._members:
             entries[_WEKA_ENTRY] = batch.freeze(self._members, *self._trust)
         if self._estimators:
-            entries[_SCIKIT_ENTRY] = scikit.dumps(self._estimators, self._trust)
+            entries[SCIKIT_ENTRY] = scikit.dumps(self._estimators, self._trust)
         return entries
 
 
@@ -86,7 +86,7 @@ class Reader:
 
     @cached_property
     def _estimators(self) -> list[Any]:
-        return scikit.loads(self._entries[_SCIKIT_ENTRY], self._trust)
+        return scikit.loads(self._entries[SCIKIT_ENTRY], self._trust)
 
 
 def _descendants(cls: type[Model]) -> list[Any]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +21,7 @@ from wekabridge.study.cohort import Cohort
 from wekabridge.study.pooled import PooledClaim, Studied
 from wekabridge.study.study import Scope, Study
 from wekabridge.study.suite import DataSet
-from wekabridge.support.errors import kept_notices
+from wekabridge.support.errors import Notice, kept_notices
 
 #: Seconds on one thread for one fold of one scheme of the claims, at 1,000 rows, and the power of
 #: the rows by which that grows. They are fitted to the suite's times: see docs/reproduce.md.
@@ -44,7 +46,7 @@ class ManyStudies:
         many = cls(_by_folder(sets), scope, design)
         for name, one in many.sets.items():
             try:
-                with kept_notices(name):
+                with _notices_about(name, one):
                     many.cohorts[name] = Cohort.of(one.load(), one.name, design, public=one.public)
             except Exception as error:
                 many.failures[name] = Failure.of(error)
@@ -66,7 +68,7 @@ class ManyStudies:
         """Study one data set, and write its own page."""
         one = self.sets[name]
         try:
-            with kept_notices(name):
+            with _notices_about(name, one):
                 study = Study.run(
                     self.cohorts[name], self.scope, folder / "cache", scheduler, progress
                 )
@@ -76,6 +78,15 @@ class ManyStudies:
             self.failures[name] = Failure.of(error)
         else:
             self.studied[name] = studied
+
+    @property
+    def doubts(self) -> dict[str, list[str]]:
+        """Each reason to doubt a data set, with the sets that it applies to."""
+        found: dict[str, list[str]] = {}
+        for name, one in self.studied.items():
+            for doubt in one.doubts:
+                found.setdefault(doubt, []).append(name)
+        return found
 
     @cached_property
     def claims(self) -> list[PooledClaim]:
@@ -89,6 +100,15 @@ class ManyStudies:
             return None
         values = np.array([list(row.values()) for row in means])
         return Across("G-mean", list(self.studied), list(means[0]), values)
+
+
+@contextmanager
+def _notices_about(name: str, one: DataSet) -> Iterator[None]:
+    """Those of a public set stand only on its page, since the user can change nothing in it."""
+    with kept_notices(name), warnings.catch_warnings():
+        if one.public:
+            warnings.simplefilter("ignore", Notice)
+        yield
 
 
 def _by_folder(sets: Sequence[DataSet]) -> dict[str, DataSet]:

@@ -61,7 +61,7 @@ def summary(many: ManyStudies) -> str:
     if medical := _medical(many):
         cohorts = counted(sum(one.medical for one in sets), "medical cohort")
         blocks.append(verdict_lines(medical, f"the {cohorts} alone"))
-    blocks += [notice_text(f"{one.name}: {doubt}") for one in sets for doubt in one.doubts]
+    blocks += [notice_text(f"{', '.join(names)}: {doubt}") for doubt, names in many.doubts.items()]
     return "\n\n".join(blocks)
 
 

@@ -127,7 +127,9 @@ final class Layout implements Serializable {
       double[] cells = new double[header.numAttributes()];
       Arrays.fill(cells, Double.NaN);
       for (int k = 0; k < inputs.length; k++) {
-        cells[inputs[k]] = zones[k] == null ? sent[k] : sent[k] - offsetBefore(zones[k], sent[k]);
+        boolean date = header.attribute(inputs[k]).isDate();
+        double cell = date ? Math.rint(sent[k]) : sent[k];
+        cells[inputs[k]] = zones[k] == null ? cell : cell - offsetBefore(zones[k], cell);
       }
       cells[header.classIndex()] = sent[inputs.length];
       double weight = sent[inputs.length + 1];
