@@ -1,12 +1,12 @@
 """Time wekabridge beside its peers: `python -m scripts.benchmark [PART...]`, on a quiet machine.
 
-Prints the tables of docs/speed.md. It runs on Linux, with the `test` extra installed.
+docs/speed.md and docs/sparse.md quote it. It runs on Linux, with the `test` extra installed.
 """
 
 import argparse
 import warnings
 
-from scripts.timing import cold, plugin, warm, wide
+from scripts.timing import cold, files, plugin, warm, wide
 from wekabridge.support.errors import Notice
 
 PARTS = {
@@ -17,7 +17,8 @@ PARTS = {
     "scikit-learn": warm.scikit_trees,
     "auto-router": warm.auto_router,
     "reasons": warm.reasons,
-    "reading": cold.reading,
+    "reading": files.reading,
+    "samplers": files.samplers,
     "start": cold.start_up,
     "interfaces": cold.interfaces,
     "million": cold.million,

@@ -1,4 +1,4 @@
-"""Rebuild the committed jars: `python scripts/build_jars.py [NAME...]`. Needs `javac`."""
+"""Rebuild the committed jars: `python -m scripts.build_jars [NAME...]`. Needs `javac`."""
 
 import os
 import subprocess

@@ -5,7 +5,9 @@ venv=$root/.venv
 
 environment() {
     stamp="$venv/installed-$1"
-    cmp -s "$root/pyproject.toml" "$stamp" && return
+    for held in "$stamp" "$venv/installed-$1[test]"; do
+        cmp -s "$root/pyproject.toml" "$held" && return
+    done
     [ -t 2 ] && printf 'Installing into .venv (first run only)...\r' >&2
     if ! log=$(
         exec 2>&1

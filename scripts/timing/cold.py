@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from scripts.timing.inputs import generated
-from scripts.timing.processes import CLI, Usage, Words, measured, scratch, weka_command
+from scripts.timing.inputs import followed_visits, generated
+from scripts.timing.processes import CLI, Words, measured, median, scratch, weka_command
 from scripts.timing.warm import COMMITTEE, Rows
 from wekabridge.data.sources import locate, write_data
 from wekabridge.learners.base import PACKAGE
@@ -15,7 +15,7 @@ from wekabridge.learners.options import REFERENCE_PACKAGE
 from wekabridge.schemes.registry import parse_scheme
 from wekabridge.support.quoting import split_words
 
-_EVENT_RATES = {2_000: 0.05, 100_000: 0.01, 200_000: 0.01, 1_000_000: 0.005}
+_EVENT_RATES = {2_000: 0.05, 100_000: 0.01, 1_000_000: 0.005}
 _FIT_IN_PYTHON = (
     "import sys, wekabridge as wb; scheme, train, test = sys.argv[1:];"
     "wb.from_scheme(scheme).fit(wb.read_data(train)).predict(wb.read_data(test))"
@@ -24,6 +24,7 @@ _WEKAS_OWN = {
     "MinimumRisk": 'CostSensitiveClassifier -M -cost-matrix "[0 1; 20 0]" '
     "-W weka.classifiers.functions.Logistic",
     "Resampled": 'FilteredClassifier -F "SpreadSubsample -M 1" -W J48',
+    "C45": "weka.classifiers.trees.J48",
 }
 #: Each scheme, with the most rows that its learner gets through in about a minute.
 _SCHEMES = {
@@ -37,6 +38,8 @@ _SCHEMES = {
     "AdaCost -I 5 -W C45": 100_000,
     "CSB -I 5 -W C45": 100_000,
     "Calibrated -X 3 -W BalancedBagging -- -I 10": 100_000,
+    "Cutoff -X 3 -W BalancedBagging -- -I 10": 100_000,
+    "C45": 100_000,
     "AutoRouter": 1_000_000,
 }
 
@@ -46,21 +49,10 @@ def start_up() -> Rows:
     wekas = weka_command(
         *split_words(COMMITTEE.format(1)), before=["-t", locate("smart"), "-o", "-v"]
     )
-    yield ["`wekabridge --help`", str(_median([*CLI, "--help"]))]
+    yield ["`wekabridge --help`", str(median([*CLI, "--help"]))]
     command = "evaluate smart --scheme BalancedBagging"
-    yield [f"`wekabridge {command}`", str(_median([*CLI, *command.split()]))]
-    yield ["Weka's command line, the same task", str(_median(wekas))]
-
-
-def reading() -> Rows:
-    yield ["Reader, 200,000 x 18", "Time and memory"]
-    for name, program in {
-        "`wb.read_arff`": "import wekabridge as wb; wb.read_arff(path)",
-        "liac-arff": "import arff; arff.load(open(path))",
-        "SciPy": "from scipy.io.arff import loadarff; loadarff(path)",
-    }.items():
-        path = str(_file(200_000))
-        yield [name, str(_median([sys.executable, "-c", f"path = {path!r}; {program}"]))]
+    yield [f"`wekabridge {command}`", str(median([*CLI, *command.split()]))]
+    yield ["Weka's command line, the same task", str(median(wekas))]
 
 
 def interfaces() -> Rows:
@@ -98,32 +90,48 @@ def million() -> Rows:
 def commands() -> Rows:
     sizes = (2_000, 100_000, 1_000_000)
     yield ["Command", *(f"{rows:,} rows" for rows in sizes)]
-    columns = [{words[0]: str(measured([*CLI, *words])) for words in _commands(n)} for n in sizes]
+    columns = [{name: str(measured([*CLI, *words])) for name, words in _commands(n)} for n in sizes]
     for name in columns[0]:
         yield [f"`{name}`", *(column.get(name, "") for column in columns)]
 
 
-def _commands(rows: int) -> Iterator[Words]:
+def _commands(rows: int) -> Iterator[tuple[str, Words]]:
     data, out = _file(rows), Path(tempfile.mkdtemp(dir=scratch()))
-    scheme = ["--scheme", "BalancedBagging -I 5"]
-    yield ["convert", data, out / "copy.csv"]
-    yield ["resample", data, "--sampler", "under", "--out", out / "fewer.arff"]
-    yield ["train", data, *scheme, "--model", out / "model.wbm"]
-    yield ["predict", out / "model.wbm", data, "--out", out / "scored.csv"]
-    yield ["evaluate", data, *scheme]
+    scheme, model = ["--scheme", "BalancedBagging -I 5"], out / "model.wbm"
+    write_data(followed_visits(rows), visits := out / "visits.parquet")
+    followed = ["--follow-up", "days", "--horizon", "365"]
+    yield "inspect", ["inspect", data]
+    yield "convert", ["convert", data, out / "copy.csv"]
+    yield "train", ["train", data, *scheme, "--model", model]
+    yield "predict", ["predict", model, data, "--out", out / "scored.csv"]
+    yield "evaluate", ["evaluate", data, *scheme]
+    yield (
+        "evaluate --model --report",
+        ["evaluate", data, "--model", model, "--report", out / "page"],
+    )
+    yield "evaluate --group --follow-up", ["evaluate", visits, *scheme, *followed]
+    yield "recalibrate", ["recalibrate", model, data, "--out", out / "again.wbm"]
+    yield "explain", ["explain", model, data, "--out", out / "reasons"]
     if rows <= 100_000:
-        yield ["compare", data, *scheme, "--scheme", "Resampled", "--out", out / "compare"]
-        yield ["sweep", data, *scheme, "--vary", "I=3,5", "--out", out / "sweep"]
-        yield ["validate", data, *scheme]
+        yield (
+            "predict --reasons",
+            ["predict", model, data, "--reasons", "3", "--out", out / "why.csv"],
+        )
+        yield (
+            "compare",
+            ["compare", data, *scheme, "--scheme", "Resampled", "--out", out / "compare"],
+        )
+        yield "sweep", ["sweep", data, *scheme, "--vary", "I=3,5", "--out", out / "sweep"]
+        yield "validate", ["validate", data, *scheme]
     if rows <= 2_000:
-        yield ["errors", data, "--out", out / "errors"]
+        yield "errors", ["errors", data, "--out", out / "errors"]
 
 
 def _peer(scheme: str) -> list[str]:
     name = scheme.split()[0]
     if name in _WEKAS_OWN:
         return split_words(_WEKAS_OWN[name])
-    has_twin = name not in ("Calibrated", "AutoRouter")
+    has_twin = name not in ("Calibrated", "Cutoff", "AutoRouter")
     return parse_scheme(scheme).words(REFERENCE_PACKAGE) if has_twin else []
 
 
@@ -132,7 +140,3 @@ def _file(rows: int, *, test: bool = False) -> Path:
     path = scratch() / f"{rows}-{test}.arff"
     write_data(generated(rows // 10 if test else rows, _EVENT_RATES[rows], seed=test), path)
     return path
-
-
-def _median(command: Words) -> Usage:
-    return sorted(measured(command) for _ in range(5))[2]

@@ -46,3 +46,13 @@ def many_labels(rows: int, labels: int) -> Dataset:
     names = tuple(f"label{k}" for k in range(labels))
     columns = (*(Attribute(f"kind{j}", "nominal", names) for j in range(5)), *data.columns)
     return Dataset(columns, np.column_stack([codes, data.matrix]), data.weights, relation="labels")
+
+
+def followed_visits(rows: int) -> Dataset:
+    """Four visits for each patient, with the days for which the patient was followed."""
+    people, random = generated(rows // 4, 0.1), np.random.default_rng(1)
+    days = random.integers(1, 1000, len(people))
+    matrix = np.column_stack([np.arange(len(people)), days, people.matrix]).repeat(4, axis=0)
+    matrix[:, 2:6] += random.normal(0, 0.1, (len(matrix), 4)).round(3)
+    columns = (Attribute("patient_id"), Attribute("days"), *people.columns)
+    return Dataset(columns, matrix, np.ones(len(matrix)), relation="visits")

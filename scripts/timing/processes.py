@@ -72,3 +72,7 @@ def measured(command: Words, cap: float = inf, status: int = 0) -> Usage:
     if running.returncode != status or ("-t" in command and "Confusion Matrix" not in printed):
         raise RuntimeError(f"{command} failed at {max(peaks) / 1e6:,.0f} MB:\n{printed[:2000]}")
     return Usage(seconds, max(peaks) / 1e6)
+
+
+def median(command: Words, runs: int = 5) -> Usage:
+    return sorted(measured(command) for _ in range(runs))[runs // 2]

@@ -110,6 +110,7 @@ def reasons() -> Rows:
 
     data = read_data("smart")
     model = wb.AutoRouter().fit(data)
+    assert model.fitted_.summary
     references = np.array(model.fitted_.summary.references, float)
     theirs = shap.PermutationExplainer(lambda X: model.predict_risk(X)[:, 1], references, seed=1)
     by_shap = partial(theirs, max_evals=2 * data.X.shape[1] + 1, silent=True)

@@ -13,7 +13,7 @@ SETUP = "import wekabridge as wb\nfrom tests.cohorts import cohort\ndata = cohor
 @pytest.mark.parametrize("name", build_jars.SOURCES)
 def test_the_committed_jars_match_their_sources(name):
     stored = zipfile.ZipFile(JARS / f"{name}.jar").read(build_jars.HASH_ENTRY).decode()
-    assert stored == build_jars.source_hash(name), "run python scripts/build_jars.py"
+    assert stored == build_jars.source_hash(name), "run python -m scripts.build_jars"
 
 
 def test_the_jvm_is_offline_and_in_utc():

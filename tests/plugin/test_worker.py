@@ -10,7 +10,7 @@ from tests.plugin.hosts import Host, has_ended, until
 from wekabridge.data.sources import write_data
 from wekabridge.learners.base import PACKAGE
 from wekabridge.plugin.package import install
-from wekabridge.plugin.service import Held
+from wekabridge.plugin.service import ModelCache
 
 BAG = f"{PACKAGE}.BalancedBagging -I 3"
 BUILT = "The average of 3 members"
@@ -55,7 +55,7 @@ def test_memory_is_flat_over_500_builds(host, tmp_path):
 
 
 def test_held_models_are_bounded_by_count_and_by_size():
-    held = Held()
+    held = ModelCache()
     for key in range(100):
         held.put(key, f"model {key}", 10)
         assert held.get(0) == "model 0"

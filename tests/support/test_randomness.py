@@ -5,7 +5,7 @@ from tests.cohorts import cohort
 from wekabridge.data.table import Table
 from wekabridge.jvm.runtime import java_class
 from wekabridge.learners.instances import java_table
-from wekabridge.support.randomness import JavaRandom, Urn
+from wekabridge.support.randomness import Bootstrap, JavaRandom
 
 SEEDS = [0, 1, -7, 2**31 - 1, -(2**31)]
 
@@ -45,5 +45,5 @@ def test_weighted_draws_are_wekas(seed):
     ]
     instances = java_table(Table.of(data)).select(None, data.weights, None)
     drawn = instances.resampleWithWeights(java_class("java.util.Random")(seed))
-    ours = Urn(len(data), data.weights).pick(JavaRandom(seed).doubles(len(data)))
+    ours = Bootstrap(len(data), data.weights).pick(JavaRandom(seed).doubles(len(data)))
     assert ours.tolist() == list(drawn.attributeToDoubleArray(0))

@@ -1,239 +1,240 @@
 """Every scheme as a scikit-learn estimator.
 
-The algorithms do not import scikit-learn, which takes longer than starting Java. This module adds
-its interface to each of them.
+The algorithms do not import scikit-learn, which takes longer than starting Java, so its interface
+is added here. Each class has only its example: the description and the parameters are put before it
+from the scheme's own declaration.
 """
 
-from __future__ import annotations
+import inspect
+import textwrap
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
-
-import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
-from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted
-
-from wekabridge.api.inputs import prediction_inputs, row_weights, training_data, with_groups
-from wekabridge.data.dataset import Dataset
-from wekabridge.data.table import Table
-from wekabridge.learners.base import Learner
-from wekabridge.learners.fitted import Fitted, fit, with_named_event
-from wekabridge.learners.model import Model, Prediction
-from wekabridge.learners.nested import as_learner
+from wekabridge.api.base import Estimator
+from wekabridge.learners.options import options_of
 from wekabridge.schemes import registry
-from wekabridge.storage.files import read_model, write_model
-from wekabridge.support import parallel
-from wekabridge.support.errors import InputError
-from wekabridge.support.files import PathLike
-from wekabridge.support.types import Floats, Ints
 
 
-class Estimator(ClassifierMixin, BaseEstimator, Learner):
-    """X is a Dataset, a dense or sparse array, or a pandas, polars or Arrow table.
-
-    `classes_` is in declared order after fitting a Dataset, and sorted after fitting X and y.
-    `event_` is the class that costs and risks are about. `fitted_` holds the header and the model,
-    and `print` shows it.
+class AutoRouter(Estimator, registry.AutoRouter):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.AutoRouter(cost=10).fit(data)
+    >>> risks = model.predict_risk(data)[:, 1]
+    >>> print(f"mean risk {risks.mean():.2f}, event rate {data.y.mean():.2f}")
+    mean risk 0.09, event rate 0.09
     """
 
-    fitted_: Fitted
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Train on a Dataset, or on X and y.
-
-        `groups` has a value for each row, such as its patient. The rows of one value stay together
-        in any folds that the scheme makes inside its training.
-        """
-        if isinstance(X, Dataset) and y is not None:
-            raise InputError("a Dataset brings its own class column: call fit(data), without y")
-        data, python = (X, {}) if isinstance(X, Dataset) else training_data(self, X, y)
-        if sample_weight is not None:
-            data = replace(data, weights=data.weights * row_weights(sample_weight, len(data)))
-        table = Table.of(with_named_event(data, self))
-        fitted = fit(self, table if groups is None else with_groups(table, groups))
-        if python:
-            fitted = replace(fitted.for_rows_of(data.columns[:-1]), python=python)
-        return self.adopt(fitted)
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The decision for each row, which heeds the costs and any rebalancing."""
-        scores = self.predict_scores(X)
-        return self.classes_[scores.argmax(axis=1)]
-
-    def predict_scores(self, X: Any) -> Floats:
-        """Scores whose largest is the decision. After rebalancing they are not risks."""
-        return self._prediction(X).scores
-
-    def predict_proba(self, X: Any) -> Floats:
-        """The risks if the scheme gives them, and otherwise the scores."""
-        scores, risks = self._prediction(X)
-        return scores if risks is None else risks
-
-    @available_if(lambda self: self.gives_risks())
-    def predict_risk(self, X: Any) -> Floats:
-        """Calibrated probabilities, one column for each class."""
-        risks = self._prediction(X).risks
-        if risks is None:
-            raise InputError("this model was saved without risks: train it again")
-        return risks
-
-    def adopt(self, fitted: Fitted) -> Self:
-        """Become fitted, with a model from `fit` or from a file."""
-        python = fitted.python
-        self.fitted_ = fitted
-        self.classes_ = np.array(python.get("classes", fitted.header.classes), python.get("dtype"))
-        known = fitted.event is not None
-        self.event_ = (
-            self.classes_[fitted.header.classes.index(str(fitted.event))] if known else None
-        )
-        self.n_features_in_ = len(fitted.given_columns)
-        if python.get("named"):
-            self.feature_names_in_ = np.array([c.name for c in fitted.given_columns], dtype=object)
-        elif hasattr(self, "feature_names_in_"):
-            del self.feature_names_in_
-        return self
-
-    @property
-    def estimators_(self) -> list[Member]:
-        """The members or experts."""
-        check_is_fitted(self)
-        return [Member(self, part) for part in self.fitted_.model.parts]
-
-    @property
-    def estimators_samples_(self) -> list[Ints | None]:
-        """The rows that each member saw, as indices into the data; -1 is a synthetic row."""
-        return [member.model.rows for member in self.estimators_]
-
-    def __str__(self) -> str:
-        return str(self.fitted_) if self.__sklearn_is_fitted__() else repr(self)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return "fitted_" in vars(self)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.sparse = True
-        return tags
-
-    def _prediction(self, X: Any, model: Model | None = None) -> Prediction:
-        check_is_fitted(self)
-        fitted, inputs = prediction_inputs(self, X)
-        with parallel.using(self.n_jobs):
-            return fitted.predict_inputs(inputs, model)
+class BalancedBagging(Estimator, registry.BalancedBagging):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.BalancedBagging(wb.J48(), n_estimators=10, ratio=0.775)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.6, 0.8])
+    """
 
 
-@dataclass(frozen=True, repr=False)
-class Member:
-    """One part of a fitted ensemble."""
-
-    owner: Estimator
-    model: Model
-
-    def predict_proba(self, X: Any) -> Floats:
-        return self.owner._prediction(X, self.model).scores
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        return self.owner.classes_[self.predict_proba(X).argmax(axis=1)]
-
-    def __repr__(self) -> str:
-        return self.model.describe(self.owner.fitted_.header)
+class MarginBoost(Estimator, registry.MarginBoost):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.MarginBoost(wb.C45(min_leaf=100), n_estimators=5, cost=10)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.7, 0.7])
+    """
 
 
-class BalancedBagging(Estimator, registry.BalancedBagging): ...
+class ClusteredSampling(Estimator, registry.ClusteredSampling):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.ClusteredSampling(wb.C45(), n_estimators=5, clusters=2)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.7, 0.7])
+    """
 
 
-class MarginBoost(Estimator, registry.MarginBoost): ...
+class Router(Estimator, registry.Router):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> experts = [wb.BalancedBagging(n_estimators=5), wb.WekaClassifier("Logistic")]
+    >>> model = wb.Router(experts).fit(data)
+    >>> len(model.estimators_)
+    2
+    """
 
 
-class ClusteredSampling(Estimator, registry.ClusteredSampling): ...
+class MetaCost(Estimator, registry.MetaCost):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.MetaCost(n_estimators=5, cost=20)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.6, 0.7])
+    """
 
 
-class Router(Estimator, registry.Router): ...
+class MinimumRisk(Estimator, registry.MinimumRisk):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.MinimumRisk(cost_matrix=[[0, 1], [10, 0]])
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.7, 0.7])
+    """
 
 
-class MetaCost(Estimator, registry.MetaCost): ...
+class AdaCost(Estimator, registry.AdaCost):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.AdaCost(wb.C45(min_leaf=100), n_estimators=5, variant=1)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.7, 0.7])
+    """
 
 
-class MinimumRisk(Estimator, registry.MinimumRisk): ...
+class CSB(Estimator, registry.CSB):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.CSB(wb.C45(min_leaf=100), n_estimators=3, cost=2)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.7, 0.6])
+    """
 
 
-class AdaCost(Estimator, registry.AdaCost): ...
+class Resampled(Estimator, registry.Resampled):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.Resampled(wb.WekaClassifier("Logistic"), sampler="smote")
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.7, 0.7])
+    """
 
 
-class CSB(Estimator, registry.CSB): ...
+class Calibrated(Estimator, registry.Calibrated):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.Calibrated(wb.BalancedBagging(n_estimators=5)).fit(data)
+    >>> score, risk = model.predict_scores(data)[:, 1], model.predict_risk(data)[:, 1]
+    >>> print(f"mean score {score.mean():.1f}, mean risk {risk.mean():.1f}")
+    mean score 0.4, mean risk 0.1
+    """
 
 
-class Resampled(Estimator, registry.Resampled): ...
+class Cutoff(Estimator, registry.Cutoff):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.Cutoff(wb.WekaClassifier("Logistic"), recall=0.9)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.5, 0.9])
+    """
 
 
-class Calibrated(Estimator, registry.Calibrated): ...
+class C45(Estimator, registry.C45):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.C45(confidence=0.1, min_leaf=50).fit(data)
+    >>> model.predict(data)[:3].tolist()
+    ['NO_EVENT', 'NO_EVENT', 'NO_EVENT']
+    """
 
 
-class Cutoff(Estimator, registry.Cutoff): ...
+class J48(Estimator, registry.J48):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.to_scheme(wb.J48(min_leaf=50))
+    'J48 -M 50'
+    """
 
 
-class AutoRouter(Estimator, registry.AutoRouter): ...
+class SMO(Estimator, registry.SMO):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.BalancedBagging(wb.SMO(), n_estimators=3)
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([0.7, 0.8])
+    """
 
 
-class ScikitLearner(Estimator, registry.ScikitLearner): ...
+class WekaClassifier(Estimator, registry.WekaClassifier):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> model = wb.WekaClassifier("NaiveBayes -K")
+    >>> wb.evaluate(model, data, folds=3).recall.round(1)
+    array([1. , 0.2])
+    """
 
 
-class C45(Estimator, registry.C45): ...
+class ScikitLearner(Estimator, registry.ScikitLearner):
+    """
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> wb.to_scheme(wb.ScikitLearner(DecisionTreeClassifier(max_depth=3)))
+    'ScikitLearner -estimator DecisionTreeClassifier -params max_depth=3'
+    """
 
 
-class J48(Estimator, registry.J48): ...
+def _documentation(estimator: type[Estimator]) -> str:
+    scheme = registry.CLASSES[estimator.name]
+    entries = [
+        (f"{o.name} : {o.kind.allowed}", f"{o.help} {_in_scheme_strings(o.flag, o.default_text)}")
+        for o in options_of(scheme)
+    ]
+    entries.append(("n_jobs", "The number of threads, or None for every core."))
+    lines = [
+        f"{head}\n{textwrap.indent(textwrap.fill(text, 90), '    ')}" for head, text in entries
+    ]
+    about, example = (inspect.cleandoc(cls.__doc__ or "") for cls in (scheme, estimator))
+    return "\n".join([about, "", "Parameters", "----------", *lines, "", example])
 
 
-class SMO(Estimator, registry.SMO): ...
-
-
-class WekaClassifier(Estimator, registry.WekaClassifier): ...
+def _in_scheme_strings(flag: str, default: str) -> str:
+    return f"Its flag is `{flag}`" + (f", and its default `{default}`." if default else ".")
 
 
 ESTIMATORS: dict[str, type[Estimator]] = {name: globals()[name] for name in registry.CLASSES}
-for _name, _estimator in ESTIMATORS.items():
-    _estimator.__doc__ = registry.scheme_help(registry.CLASSES[_name])
-
-
-def fitted_of(model: Any) -> Fitted:
-    if not isinstance(model, Estimator):
-        raise InputError(
-            f"the model must be one of ours, not {type(model).__name__}: open a file with "
-            "wb.load_model, and fit a scikit-learn classifier inside wb.ScikitLearner"
-        )
-    check_is_fitted(model)
-    return model.fitted_
-
-
-def from_scheme(scheme: str) -> Estimator:
-    """The estimator that a Weka scheme string describes."""
-    estimator = registry.parse_scheme(scheme, ESTIMATORS)
-    assert isinstance(estimator, Estimator)
-    return estimator
-
-
-def to_scheme(model: Any) -> str:
-    """The scheme string of one of our estimators, or of a scikit-learn classifier."""
-    learner = as_learner(model)
-    learner.check()
-    return learner.to_scheme()
-
-
-def save_model(model: Estimator, path: PathLike) -> None:
-    """Write a fitted estimator in our model format, which holds no pickle."""
-    if not isinstance(model, Estimator):
-        raise InputError(f"cannot save a {type(model).__name__}: fit it inside wb.ScikitLearner")
-    check_is_fitted(model)
-    write_model(model.fitted_, path)
-
-
-def load_model(path: PathLike) -> Estimator:
-    """A fitted estimator, from `save_model`, `wekabridge train` or the Explorer."""
-    fitted = read_model(path)
-    # A scheme that no string can rebuild, such as a Pipeline, still predicts; it refuses to refit.
-    estimator = registry.parse_unchecked(fitted.scheme, ESTIMATORS)
-    assert isinstance(estimator, Estimator)
-    return estimator.adopt(fitted)
+for _estimator in ESTIMATORS.values():
+    _estimator.__doc__ = _documentation(_estimator)

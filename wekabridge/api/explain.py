@@ -4,15 +4,30 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.api.estimators import Estimator, fitted_of
+from wekabridge.api.base import Estimator, fitted_of
 from wekabridge.api.inputs import prediction_inputs
 from wekabridge.evaluation.reasons import Reasons
 
 
 def explain(model: Estimator, rows: Any) -> Any:
-    """A `shap.Explanation` of the event's risk, with one value for each row and input column.
+    """Share out each row's risk among its columns, as a `shap.Explanation`.
 
-    `rows` is anything that `predict` takes. A model without risks has its score explained.
+    A model without risks has its score explained.
+
+    Parameters
+    ----------
+    model
+        One of our estimators, fitted. It is left as it is.
+    rows
+        Anything that `predict` takes.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> reasons = wb.explain(wb.MinimumRisk().fit(data), data.X[:5])
+    >>> reasons.values.shape
+    (5, 6)
     """
     import shap
 

@@ -9,7 +9,21 @@ from wekabridge.schemes.registry import parse_scheme
 
 
 def to_weka(model: Any) -> Any:
-    """An untrained `weka.classifiers.Classifier` with the options of an estimator or a scheme."""
+    """Make an untrained `weka.classifiers.Classifier`, for python-weka-wrapper3.
+
+    It starts Java, or joins the JVM that you have started.
+
+    Parameters
+    ----------
+    model
+        One of our estimators, a scikit-learn classifier or a scheme string.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.to_weka(wb.BalancedBagging()).classname
+    'weka.classifiers.imbalance.BalancedBagging'
+    """
     learner = learner_of(model)
     learner.check()
     # Only a scheme string crosses into Weka, so an estimator that has none is refused now.

@@ -25,7 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--test", metavar="FILE", help="train on DATA and test on this file")
     parser.add_argument("--by", metavar="NAME", help="also measure each subgroup of this column")
     parser.add_argument(
-        "--against", metavar="NAME", help="compare with this existing score, which is no input"
+        "--against",
+        metavar="NAME",
+        help="compare with this existing score, which is not learned from",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument(

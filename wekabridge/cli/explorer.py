@@ -7,7 +7,9 @@ from wekabridge.support.errors import InputError
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_data(parser, ("like_weka",), nargs="?")
-    parser.add_argument("--app", choices=APPS, default="explorer", help="(default: explorer)")
+    parser.add_argument(
+        "--app", choices=APPS, default="explorer", help="the window to open (default: explorer)"
+    )
 
 
 def run(args: Namespace) -> None:

@@ -9,7 +9,11 @@ from wekabridge.support.errors import InputError
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--weka-home", type=Path, metavar="DIR", help="(default: $WEKA_HOME, or else ~/wekafiles)"
+        "--weka-home",
+        type=Path,
+        metavar="DIR",
+        help="the folder of Weka's packages and settings "
+        "(default: $WEKA_HOME, or else ~/wekafiles)",
     )
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--uninstall", action="store_true", help="remove the plugin")

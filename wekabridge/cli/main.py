@@ -20,7 +20,7 @@ COMMANDS = {
     "recalibrate": "refit a saved model's risks to another population",
     "compare": "compare schemes on the same folds, over one or many files",
     "sweep": "try a scheme over a grid of option values",
-    "reproduce": "rerun the report's study, or pool its claims over many data sets",
+    "reproduce": "rerun Pitti's 2002 study, or pool its claims over many data sets",
     "errors": "find and describe the rows that every model misses",
     "validate": "check the Python schemes against the Java reference",
     "resample": "rebalance a file with a sampler",

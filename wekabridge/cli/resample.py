@@ -16,10 +16,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         "Evaluate the scheme Resampled on the original file."
     )
     common.add_data(parser)
-    parser.add_argument("--sampler", required=True, choices=SAMPLERS)
+    parser.add_argument(
+        "--sampler", required=True, choices=SAMPLERS, help="how the rows are rebalanced"
+    )
     parser.add_argument("--out", required=True, metavar="FILE", help=common.OUTPUTS)
-    parser.add_argument("--ratio", type=float, metavar="R", help="other rows for each event")
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="(default: 1)")
+    parser.add_argument(
+        "--ratio",
+        type=float,
+        metavar="R",
+        help="how many other rows there are for each event afterwards",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="N", help="the random seed (default: 1)"
+    )
 
 
 def run(args: Namespace) -> None:

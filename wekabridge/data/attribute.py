@@ -30,12 +30,32 @@ class Reading:
 
 @dataclass(frozen=True)
 class Attribute:
-    """A column. Nominal, text, string and relational cells are indices into `values`.
+    """A column of a Dataset.
 
-    A text column is a string column whose words are learned from.
+    Parameters
+    ----------
+    name
+        Its name.
+    type
+        "numeric", "nominal", "date", "text", "string" or "relational". A text column is a string
+        column whose words are learned from. A date cell is milliseconds since 1970, in UTC.
+    values
+        The labels or texts. Each nominal, text, string or relational cell is an index into them.
+    format
+        A date's Java pattern.
+    weight
+        Its ARFF attribute weight.
+    children
+        The columns of a relational value, which is its rows as ARFF text.
+    reading
+        How its texts were read, so that new files can be read alike.
 
-    A date cell is milliseconds since 1970, UTC, and `format` is its Java pattern. A relational
-    value is its rows as ARFF text, under the columns `children`.
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> column = wb.read_data("framingham").target
+    >>> column.type, column.values
+    ('nominal', ('NO_EVENT', 'EVENT'))
     """
 
     name: str

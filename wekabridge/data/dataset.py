@@ -15,7 +15,7 @@ from wekabridge.data.attribute import Attribute, number_label
 from wekabridge.data.event import could_be_classes, likely_event, stray_classes
 from wekabridge.data.follow_up import FollowUp, censoring_weights, endings
 from wekabridge.data.matrix import (
-    Rows,
+    RowIndex,
     as_sparse,
     column_of,
     columns_of,
@@ -34,14 +34,33 @@ Role = Literal["input", "class", "identifier", "group", "time", "follow-up", "ig
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Rows of cells, one float each as in Weka, with NaN for a missing one.
+    """A table with its class column and the roles of the others. `read_data` makes one.
 
-    `columns` and `matrix` hold everything. `attributes` and `X` hold what is learned from, which
-    leaves out the class, identifiers, the group, any time, and the string, relational and ignored
-    columns. A part from `take` keeps the roles of the whole, in `inherited`.
+    As in Weka, each cell is one float, and NaN is a missing value.
 
-    `matrix` and `X` are NumPy arrays or, for wide and sparse data, SciPy CSR arrays. `sparse` says
-    whether the file had sparse rows.
+    Attributes
+    ----------
+    X, attributes
+        The cells that are learned from, and their columns. They leave out the class, identifiers,
+        the group, any time, and string, relational and ignored columns. X is a NumPy array or,
+        for wide and sparse data, a SciPy CSR array.
+    y, classes, event
+        Each row's class as an index into `classes`, those labels, and the event's label.
+    weights
+        Each row's weight.
+    matrix, columns
+        All the cells, and all the columns.
+    sparse
+        Whether the file had sparse rows.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> data.X.shape, data.classes
+    ((4338, 6), ['NO_EVENT', 'EVENT'])
+    >>> data.ignoring("bmi").take(slice(100)).X.shape
+    (100, 5)
     """
 
     columns: tuple[Attribute, ...]
@@ -53,6 +72,7 @@ class Dataset:
     sparse: bool = False
     ignored: frozenset[str] = field(default_factory=frozenset)
     options: RoleOptions = field(default_factory=RoleOptions)
+    #: The roles and the event of the whole, in a part from `take`.
     inherited: tuple[ColumnRoles, int] | None = None
 
     def __post_init__(self) -> None:
@@ -275,7 +295,7 @@ class Dataset:
             raise InputError(f"cannot ignore {self.target.name!r}: it is the class column")
         return replace(self, ignored=self.ignored.union(names))
 
-    def take(self, rows: Rows) -> Dataset:
+    def take(self, rows: RowIndex) -> Dataset:
         """These rows. They keep the event and the columns' roles that the whole has."""
         inherited = self.column_roles, self.event_code
         matrix, weights = rows_of(self.matrix, rows), self.weights[rows]

@@ -17,7 +17,7 @@ WIDE = 100
 _MOST_FILLED = 0.2
 _CELLS_IN_A_BLOCK = 1 << 20
 
-Rows = Ints | Mask | slice
+RowIndex = Ints | Mask | slice
 
 
 def is_sparse(X: Matrix) -> bool:
@@ -65,7 +65,7 @@ def as_dense(X: Any, needed_by: str = "this") -> Floats:
     return np.asarray(X.toarray())
 
 
-def rows_of(X: Matrix, rows: Rows) -> Matrix:
+def rows_of(X: Matrix, rows: RowIndex) -> Matrix:
     if isinstance(X, np.ndarray) and isinstance(rows, np.ndarray) and rows.dtype != bool:
         return X.take(rows, axis=0)  # faster than indexing
     return X[rows]
@@ -151,11 +151,11 @@ def with_stored(X: Any, cells: Floats) -> Any:
     return as_sparse(type(X)((cells, X.indices, X.indptr), X.shape))
 
 
-def filled(X: Matrix, fill: Floats, gaps: Callable[[Floats], Mask] = np.isnan) -> Matrix:
-    """With each column's `fill` in its gaps."""
+def filled(X: Matrix, fill: Floats, missing: Callable[[Floats], Mask] = np.isnan) -> Matrix:
+    """With each column's `fill` in its missing cells."""
     if isinstance(X, np.ndarray):
-        return np.where(gaps(X), fill, X)
-    empty = gaps(X.data)
+        return np.where(missing(X), fill, X)
+    empty = missing(X.data)
     return with_stored(X, np.where(empty, fill[X.indices], X.data)) if empty.any() else X
 
 
@@ -170,7 +170,7 @@ def count_cells(X: Matrix, test: Callable[[Floats], Mask], axis: int) -> Ints:
 
 
 def nonzero_shares(X: Matrix) -> Floats:
-    """For each column, the share of its cells that are not zero. A gap is not zero."""
+    """For each column, the share of its cells that are not zero. A missing value is not zero."""
     return count_cells(X, lambda cells: cells != 0, axis=0) / max(1, X.shape[0])
 
 

@@ -78,20 +78,48 @@ def read_data(
     sheet: str | None = None,
     decimal: Any = None,
 ) -> Dataset:
-    """Read a file, a bundled cohort, or a pandas, polars or Arrow table.
+    """Read a file, a bundled cohort, or a table in memory.
 
-    The class is the column `class_name`, or else the last, and the columns in `ignore` are not
-    learned from. `event`, `group`, `time` and `like_weka` set the roles.
+    Parameters
+    ----------
+    source
+        The path of an ARFF, CSV, Excel, Parquet, Stata, SPSS or SAS file; "smart", "framingham"
+        or "indana-synthetic"; or a pandas, polars or Arrow table.
+    class_name
+        The class column. By default it is the last.
+    ignore
+        Columns to carry along without learning from them.
+    like
+        The `columns` of the data that a model was trained on. Columns of the same names are read
+        as those were, the others are kept as they are, and the class column may be absent.
+    event
+        The label of the class that costs, recall, AUC and risks are about. By default it is the
+        rarest.
+    group
+        A column, such as the patient, whose rows stay on one side of every split. By default it
+        is a column that identifies people or cases, if they recur.
+    time
+        A column by which each fold trains on earlier rows and tests later ones.
+    follow_up, horizon
+        A column of follow-up times, and a time in the same unit. The class column then says how
+        follow-up ended, and becomes whether the event came by the horizon.
+    like_weka
+        Infer no role: use Weka's folds, and every column that Weka would use.
+    types
+        For a column's name, "nominal", "numeric", "date" or "text". It overrides our guess, and
+        makes the column an input.
+    header_row
+        The line that holds the names of the columns, or 0 if none does.
+    sheet
+        The name of the worksheet.
+    decimal
+        The decimal mark, "." or ",".
 
-    With `follow_up`, a column of times, the class says how follow-up ended, and becomes whether the
-    event came by `horizon`.
-
-    `types` maps a column's name to "nominal", "numeric", "date" or "text", and makes it an input.
-    `header_row` is the line of the names (0: none), `sheet` the worksheet, and `decimal` the
-    decimal mark.
-
-    `like` is a trained model's columns. Those of the same name are read as the model's were, the
-    others are kept as they are, and the class column may be absent.
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.read_data("framingham", ignore=["bmi"])
+    <Dataset 'framingham': 4338 rows, 7 columns, class 'class'>
     """
     followed = FollowUp.given(follow_up, horizon)
     ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
@@ -126,9 +154,24 @@ def as_data(source: Any, like: Sequence[Attribute] | None = None) -> Dataset:
 
 
 def write_data(data: Dataset, path: PathLike) -> None:
-    """Write .arff, .csv, .tsv, .xlsx or .parquet, as the name says; the first three also as .gz.
+    """Write a Dataset in the format that the file's name says.
 
-    Outside ARFF, any row weights make a first column.
+    Outside ARFF, any row weights become a first column.
+
+    Parameters
+    ----------
+    data
+        The Dataset. Every column is written, ignored ones too.
+    path
+        A name that ends in .arff, .csv, .tsv, .xlsx or .parquet. The first three may also end in
+        .gz.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.write_data(wb.read_data("framingham"), "framingham.csv")
+    >>> len(wb.read_data("framingham.csv"))
+    4338
     """
     from wekabridge.data.cell_text import check_names
 

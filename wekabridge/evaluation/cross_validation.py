@@ -37,16 +37,38 @@ def evaluate(
     against: str | None = None,
     progress: Callable[[], object] | None = None,
 ) -> Result:
-    """Cross-validate or, given `test`, train on `data` and measure on that.
+    """Cross-validate a model, or train it on `data` and measure it on `test`.
 
-    `model` is one of ours, a scikit-learn classifier or a scheme string, and is left as it is.
-    `data` and `test` are Datasets, or anything that `read_data` takes.
+    The folds are Weka's, unless the data has groups, copied rows or a time.
 
-    The folds are Weka's, unless the data has groups, copies or a time. `cv` replaces them with
-    those of a scikit-learn splitter. `progress` is called after each fold.
+    Parameters
+    ----------
+    model
+        One of our estimators, a scikit-learn classifier or a scheme string. It is left as it is.
+    data
+        A Dataset, or anything that `read_data` takes.
+    folds
+        The number of folds.
+    seed
+        The seed that deals the rows into folds.
+    test
+        Rows to measure on, in place of folds. Columns and labels match by name.
+    cv
+        A scikit-learn splitter, whose folds replace ours.
+    by
+        The name of a column whose subgroups are also measured, such as the centre.
+    against
+        The name of a column that holds an existing score. Its AUC is compared with the model's,
+        and it is not learned from.
+    progress
+        A function that is called after each fold.
 
-    `by` names a column of subgroups. `against` names an existing score to compare with, which is
-    then not learned from.
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> result = wb.evaluate("BalancedBagging -I 10", "framingham", folds=3)
+    >>> result.event, round(result.auc, 2)
+    ('EVENT', 0.76)
     """
     learner = learner_of(model)
     if isinstance(cv, Integral):

@@ -7,7 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from wekabridge.evaluation.intervals import TestRows, effective_rows, share_below, share_interval
+from wekabridge.evaluation.intervals import (
+    TestRows,
+    effective_rows,
+    placements,
+    share_interval,
+)
 from wekabridge.learners.model import softmax
 from wekabridge.schemes.logistic import Prior, fit_logistic
 from wekabridge.support.types import Floats, Ints, Mask
@@ -93,10 +98,10 @@ class Forecast:
     def auc(self) -> tuple[float, Floats]:
         """With each row's influence, from DeLong's placements."""
         level, influence = self._levels[1].max() - self._levels[1], np.empty(len(self.values))
+        every = placements(level, self.event, self.weights)
         for side in (False, True):
             own, rows = self.event == side, self.rows.among(self.event == side)
-            below = share_below(level, np.where(own, 0, self.weights))[own]
-            placed, count = below if side else 1 - below, effective_rows(rows.weights)
+            placed, count = every[own], effective_rows(rows.weights)
             influence[own] = rows.influence(placed) * np.sqrt(count / (count - 1))
         return rows.mean(placed), influence
 

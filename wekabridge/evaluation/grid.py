@@ -28,7 +28,7 @@ from wekabridge.support.quoting import join_words
 MAX_SETTINGS = 1000
 _TRUTH = {"true": True, "false": False}
 #: Where an option is: for each step down, its Python name, and a position if it holds schemes.
-Place = tuple[tuple[str, int], ...]
+OptionPath = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def settings(scheme: str, axes: Sequence[Axis]) -> list[Entry]:
 
 
 def _entry(learner: Learner, chosen: list[tuple[str, str]]) -> Entry:
-    done: dict[Place, str] = {}
+    done: dict[OptionPath, str] = {}
     for name, text in chosen:
         for place in _find(learner, name, text):
             if undone := [done[earlier] for earlier in done if earlier[: len(place)] == place]:
@@ -71,10 +71,10 @@ def _entry(learner: Learner, chosen: list[tuple[str, str]]) -> Entry:
     return Entry(label, learner.to_scheme(), dict(chosen))
 
 
-def _find(learner: Learner, name: str, text: str) -> list[Place]:
+def _find(learner: Learner, name: str, text: str) -> list[OptionPath]:
     """The places that a name stands for, in the outermost scheme that knows it."""
     path = re.split(r"\.|__", name.removeprefix("-"))
-    level: list[tuple[str, Place, Learner]] = [("", (), learner)]
+    level: list[tuple[str, OptionPath, Learner]] = [("", (), learner)]
     known: list[str] = []
     while level:
         found = {
@@ -94,7 +94,9 @@ def _find(learner: Learner, name: str, text: str) -> list[Place]:
     )
 
 
-def _children(spelled: str, above: Place, learner: Learner) -> Iterator[tuple[str, Place, Learner]]:
+def _children(
+    spelled: str, above: OptionPath, learner: Learner
+) -> Iterator[tuple[str, OptionPath, Learner]]:
     for option in options_of(type(learner)):
         if isinstance(option.kind, Nested):
             for j, part in enumerate(learner.nested(option.name)):
@@ -102,7 +104,7 @@ def _children(spelled: str, above: Place, learner: Learner) -> Iterator[tuple[st
                 yield f"{spelled}{step}.", (*above, (option.name, j)), part
 
 
-def _places(learner: Learner, path: list[str], text: str) -> list[Place]:
+def _places(learner: Learner, path: list[str], text: str) -> list[OptionPath]:
     """Where the path leads from this very scheme. B is every expert, and B2 the second."""
     step, *rest = path
     word = step.rstrip("0123456789")
@@ -128,7 +130,7 @@ def _names(option: Option) -> tuple[str, str]:
     return option.flag[1:], option.name
 
 
-def _with(learner: Learner, place: Place, text: str) -> Learner:
+def _with(learner: Learner, place: OptionPath, text: str) -> Learner:
     name, position = place[0]
     option = next((o for o in options_of(type(learner)) if o.name == name), None)
     if option is None:

@@ -122,12 +122,12 @@ def auc_interval(auc: float, scores: Floats, event: Mask, rows: TestRows) -> Int
     if not 0 < auc < 1:
         counts = (own.effective_count(np.zeros(len(own.weights))) for own in sides.values())
         return wilson(auc, min(counts))
-    _, level = np.unique(scores, return_inverse=True)
+    every = placements(np.unique(scores, return_inverse=True)[1], event, rows.weights)
     variance, influence = 0.0, np.empty(len(scores))
     for side, own in sides.items():
-        placed = share_below(level, np.where(event == side, 0, rows.weights))[event == side]
+        placed = every[event == side]
         variance += own.mean((placed - own.mean(placed)) ** 2) / (sizes[side] - 1)
-        influence[event == side] = own.influence(placed if side else 1 - placed)
+        influence[event == side] = own.influence(placed)
     effect = rows.design_effect(influence)
     return logit_interval(auc, Z * np.sqrt(variance * effect)) if effect < np.inf else UNKNOWN
 
@@ -144,7 +144,13 @@ def _correlations(right: Mask, classes: list[Mask], rows: TestRows) -> Floats:
     return np.where(np.eye(len(classes)), 1, directions @ directions.T)
 
 
-def share_below(level: Ints, weights: Floats) -> Floats:
+def placements(level: Ints, event: Mask, weights: Floats) -> Floats:
+    """DeLong's: the share of the other side's weight that each row is rightly ordered against."""
+    others, events = (_share_below(level, weights * own) for own in (~event, event))
+    return np.where(event, others, 1 - events)
+
+
+def _share_below(level: Ints, weights: Floats) -> Floats:
     """For each row, the share of the weight at lower scores, with ties counted half."""
     at = np.bincount(level, weights)
     return ((np.cumsum(at) - at / 2) / at.sum())[level]

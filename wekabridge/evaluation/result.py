@@ -31,14 +31,38 @@ _BY_SUBGROUP = ("auc", "recall", "specificity", "observed_over_expected")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """Every measure is an attribute, such as `auc`, pooled over the folds.
+    """What `evaluate` or `assess` found. Printing it shows the main measures.
 
-    `recall`, `precision` and `f_measure` go by class in header order, and the others are about the
-    event. `confusion` has true classes in rows.
+    Every measure is an attribute, such as `auc`, `g_mean` or `brier`, taken over the pooled
+    predictions of all the folds. Most are about the event.
 
-    `scores`, `risks`, `y`, `weights`, `groups` and `fold` have one entry for each row of the data,
-    in its order. A row that no fold tested has the fold -1 and scores of NaN. If a splitter tests a
-    row again, further entries follow, and `rows` says whose they are.
+    Attributes
+    ----------
+    recall, precision, f_measure
+        One value for each class, in the order of `classes`.
+    intervals
+        The 95% limits of each measure, by its name.
+    confusion
+        The confusion matrix, with the true classes in rows.
+    classes, event, inputs
+        The class labels, the event's label, and the columns that were learned from.
+    scores, risks, y, weights, groups, fold
+        One entry for each row of the data, in its order. A row that no fold tested has the fold
+        -1 and scores of NaN. If a splitter tests a row again, further entries follow, and `rows`
+        says which rows those are.
+    subgroups, against
+        With `by`, a Result for each subgroup. With `against`, the comparison.
+    notices
+        What was inferred from the data, and anything else that you should know.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> result = wb.evaluate("MinimumRisk", "framingham", folds=3)
+    >>> result.confusion.sum(axis=1)
+    array([3941.,  397.])
+    >>> result.to_frame().loc["auc"].round(2).to_dict()
+    {'value': 0.79, 'low': 0.77, 'high': 0.81}
     """
 
     scheme: str

@@ -14,7 +14,7 @@ from wekabridge.evaluation.significance import PairedTest, corrected_t_test, hol
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class Standing:
     entry: Entry
     measured: Measured
     rank: float
@@ -36,7 +36,7 @@ class Standings:
 
     source: str
     measure: str
-    places: list[Place]
+    places: list[Standing]
     pairs: list[Pair]
 
     @classmethod
@@ -46,7 +46,7 @@ class Standings:
         assert merit is not None
         by_fold = {entry: merit(measured.by_fold[measure]) for entry, measured in done.items()}
         ranked = ranks(merit(np.array([measured.mean(measure) for measured in done.values()])))
-        places = sorted(map(Place, done, done.values(), ranked.tolist()), key=lambda p: p.rank)
+        places = sorted(map(Standing, done, done.values(), ranked.tolist()), key=lambda p: p.rank)
         couples = list(combinations([place.entry for place in places], 2))
         tests = [corrected_t_test(by_fold[a], by_fold[b], done[a].test_ratio) for a, b in couples]
         # The leader is known only afterwards, so even the tests against it count every pair.

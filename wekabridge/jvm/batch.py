@@ -33,7 +33,7 @@ class Jobs(NamedTuple):
     seeds: Ints | None
 
 
-class Member:
+class JavaModel:
     """A fitted Weka classifier."""
 
     def __init__(self, java: Any) -> None:
@@ -58,7 +58,7 @@ class Member:
 
     def __reduce__(self) -> tuple[Any, ...]:
         frozen = isinstance(self._java, bytes)
-        return Member, (self._java if frozen else freeze([self], _ANY_CLASS),)
+        return JavaModel, (self._java if frozen else freeze([self], _ANY_CLASS),)
 
 
 class Recipe:
@@ -81,9 +81,9 @@ class Recipe:
         with java_errors(self._name):
             return str(self._java.describe())
 
-    def fit(self, table: Any, jobs: Jobs) -> list[Member]:
+    def fit(self, table: Any, jobs: Jobs) -> list[JavaModel]:
         with java_errors(self._name):
-            return [Member(java) for java in self.prepare(table, jobs).run(parallel.threads())]
+            return [JavaModel(java) for java in self.prepare(table, jobs).run(parallel.threads())]
 
     def prepare(self, table: Any, jobs: Jobs) -> Any:
         """The batch, on the Java side and not yet run. `table` is from `shared_rows`."""
@@ -108,7 +108,7 @@ def recipe(words: tuple[str, ...]) -> Recipe:
     return Recipe(words)
 
 
-def score(members: Sequence[Member], header: Any, X: Matrix) -> Floats:
+def score(members: Sequence[JavaModel], header: Any, X: Matrix) -> Floats:
     """Members by rows by classes. `header` is from `empty_instances`."""
     with java_errors("Weka cannot score the data"):
         flat = java_class("wekabridge.batch.Member").score(
@@ -119,15 +119,15 @@ def score(members: Sequence[Member], header: Any, X: Matrix) -> Floats:
         return np.array(flat).reshape(len(members), X.shape[0], -1)
 
 
-def freeze(members: Sequence[Member], allowed: Sequence[str], vet: Vet = None) -> bytes:
+def freeze(members: Sequence[JavaModel], allowed: Sequence[str], vet: Vet = None) -> bytes:
     """The members in Java's serial form."""
     with freezer("cannot store the model", allowed, vet) as java:
         return bytes(java.freeze([member.java for member in members]))
 
 
-def thaw(frozen: bytes, allowed: Sequence[str], vet: Vet = None) -> list[Member]:
+def thaw(frozen: bytes, allowed: Sequence[str], vet: Vet = None) -> list[JavaModel]:
     with freezer("cannot load the model", allowed, vet) as java:
-        return [Member(member) for member in java.thaw(frozen)]
+        return [JavaModel(member) for member in java.thaw(frozen)]
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wekabridge.jvm.batch import Member, Vet, freezer
+from wekabridge.jvm.batch import JavaModel, Vet, freezer
 from wekabridge.jvm.runtime import java_class
 from wekabridge.support.errors import InputError
 
@@ -19,7 +19,7 @@ class WekasOwn(NamedTuple):
 
     scheme: str
     columns: list[tuple[Any, ...]]
-    member: Member
+    member: JavaModel
 
 
 def open_saved(content: bytes, allowed: Sequence[str], vet: Vet) -> bytes | WekasOwn:
@@ -35,7 +35,7 @@ def open_saved(content: bytes, allowed: Sequence[str], vet: Vet) -> bytes | Weka
         return WekasOwn(
             str(java_class("weka.core.Utils").toCommandLine(model)).strip(),
             _columns(name, header),
-            Member(java_class("wekabridge.batch.Rearranged").member(model, header)),
+            JavaModel(java_class("wekabridge.batch.Rearranged").member(model, header)),
         )
 
 

@@ -53,7 +53,22 @@ _memo: ContextVar[Memo | None] = ContextVar("memo", default=None)
 
 @contextmanager
 def shared_fits(max_rows: int = 5_000_000) -> Iterator[Memo]:
-    """Inside this block, a member that was already fitted is used again. No number changes."""
+    """Inside this block, a member that was already fitted is used again. No result changes.
+
+    Parameters
+    ----------
+    max_rows
+        The most training rows, over all the members, whose models are kept.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> data = wb.read_data("framingham")
+    >>> with wb.shared_fits() as shared:  # 10 trees are grown, not 15
+    ...     models = [wb.BalancedBagging(n_estimators=n).fit(data) for n in (5, 10)]
+    >>> shared.misses
+    10
+    """
     memo = _memo.get() or Memo(max_rows)
     token = _memo.set(memo)
     try:

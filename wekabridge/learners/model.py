@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import ClassVar, NamedTuple, Self
 
@@ -99,6 +99,20 @@ class Wrapping(Model):
 
     def _scores(self, header: Header, X: Matrix) -> Floats:
         return self.model.scores(header, X)
+
+
+@dataclass(eq=False, repr=False)
+class OnOtherInputs(Model):
+    """It turns rows into the inputs of `model`. Each of its parts does the same."""
+
+    model: Model
+
+    @property
+    def parts(self) -> Sequence[Model]:
+        parts = [replace(self, model=part) for part in self.model.parts]
+        for part in parts:
+            part.rows = part.model.rows
+        return parts
 
 
 def checked_prediction(

@@ -10,7 +10,7 @@ import numpy as np
 from wekabridge.data.matrix import rows_of
 from wekabridge.data.roles import Roles
 from wekabridge.data.table import Header, Table, usable
-from wekabridge.support.randomness import JavaRandom, Urn, total
+from wekabridge.support.randomness import Bootstrap, JavaRandom, total
 from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 
@@ -138,4 +138,4 @@ class Sample:
     def resampled(self) -> Sample:
         """As many rows again, drawn by weight."""
         uniforms = JavaRandom(self.seed).doubles(len(self))
-        return replace(self, weights=None).take(Urn(len(self), self.weights).pick(uniforms))
+        return replace(self, weights=None).take(Bootstrap(len(self), self.weights).pick(uniforms))

@@ -28,7 +28,7 @@ SLOW_SMO_ROWS = 30_000
 @dataclass(eq=False, repr=False)
 class WekaModel(Model):
     kind = "weka"
-    member: batch.Member
+    member: batch.JavaModel
 
     def _scores(self, header: Header, X: Matrix) -> Floats:
         return self._scores_of([self], header, X)[0]

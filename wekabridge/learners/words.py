@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.matrix import column_of, columns_of, compact, side_by_side
 from wekabridge.data.table import Header
-from wekabridge.learners.model import Model, Prediction
+from wekabridge.learners.model import Model, OnOtherInputs, Prediction
 from wekabridge.learners.sample import Sample
 from wekabridge.support.text import counted
 from wekabridge.support.types import Floats, Matrix
@@ -24,19 +24,11 @@ _MOST_WORDS = 50_000
 
 
 @dataclass(eq=False, repr=False)
-class Worded(Model):
+class BagOfWords(OnOtherInputs):
     """`model` takes the other columns, and then each text column's count of each of its words."""
 
     kind = "worded"
-    model: Model
     vocabularies: list[list[str]]
-
-    @property
-    def parts(self) -> Sequence[Model]:
-        parts = [replace(self, model=part) for part in self.model.parts]
-        for part in parts:
-            part.rows = part.model.rows
-        return parts
 
     def predict(self, header: Header, X: Matrix) -> Prediction:
         pairs = zip(header.texts, self.vocabularies, strict=True)
@@ -57,7 +49,7 @@ def train_on_words(train: Callable[[Sample], Model], sample: Sample) -> Model:
     found = [_counts(header.attributes[j], column_of(X, j)) for j in header.texts]
     vocabularies, inputs = [words for words, _ in found], _inputs(header, X, [c for _, c in found])
     worded = sample.with_inputs(_header(header, vocabularies), inputs, sample.w)
-    model = Worded(train(replace(worded, reseeds=sample.reseeds)), vocabularies)
+    model = BagOfWords(train(replace(worded, reseeds=sample.reseeds)), vocabularies)
     model.rows = sample.origin
     return model
 

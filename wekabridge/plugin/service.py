@@ -32,7 +32,7 @@ _SPARSE_CELL = np.dtype([("row", "<i4"), ("place", "<i4"), ("value", "<f8")])
 Parts = Iterator[bytes]
 
 
-class Held:
+class ModelCache:
     """The models last used. Weka has each one's archive, so a dropped model is only loaded again.
 
     Each such load makes room for one more. Builds alone keep memory flat, and an outer ensemble
@@ -61,7 +61,7 @@ class Service:
     """Models pass no allow-list here: Weka's own `.model` around them can hold any class."""
 
     def __init__(self) -> None:
-        self._held = Held()
+        self._models = ModelCache()
 
     def answer(self, request: list[bytes]) -> list[bytes]:
         kind, key, *parts = request
@@ -98,7 +98,7 @@ class Service:
             time.process_time() - start,
             to_bytes(fitted, compress=False, trusted=True),
         )
-        self._held.put(key, fitted, len(archive))
+        self._models.put(key, fitted, len(archive))
         texts = "".join(notices), str(fitted), drawing(fitted.model, fitted.header), str(seconds)
         return [b"model", archive, *map(_encoded, texts)]
 
@@ -117,13 +117,13 @@ class Service:
         return [b"page", _encoded(open_report(folder, target, event, rows))]
 
     def _score(self, key: bytes, parts: Parts) -> list[bytes]:
-        fitted, archive = self._held.get(key), next(parts)
+        fitted, archive = self._models.get(key), next(parts)
         if fitted is None:
             if not archive:
                 return [b"unknown"]
             fitted = from_bytes(archive, trusted=True)
-            self._held.capacity += 1
-            self._held.put(key, fitted, len(archive))
+            self._models.capacity += 1
+            self._models.put(key, fitted, len(archive))
         width = len(fitted.given_columns)
         X = fitted.inputs_of(_rows(parts, width)[:, :width])
         with parallel.using(1 if X.shape[0] <= _ROWS_FOR_ONE_THREAD else None):

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from wekabridge.evaluation.experiment import Entry
 from wekabridge.evaluation.measures import MEASURES
-from wekabridge.evaluation.standings import Place, Standings
+from wekabridge.evaluation.standings import Standing, Standings
 from wekabridge.support.figures import COLOURS, new_figure
 
 #: Beyond these a figure cannot be read, so it shows the best. The tables hold all.
@@ -52,8 +52,8 @@ def sweep_plot(one: Standings, entries: Sequence[Entry]) -> Figure:
 
 
 def _lines(
-    places: list[Place], entries: Sequence[Entry], along: str
-) -> dict[str, dict[str, Place]]:
+    places: list[Standing], entries: Sequence[Entry], along: str
+) -> dict[str, dict[str, Standing]]:
     def others(entry: Entry) -> str:
         return " ".join(f"{name}={text}" for name, text in entry.settings.items() if name != along)
 

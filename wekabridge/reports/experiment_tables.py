@@ -9,10 +9,10 @@ from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.standings import Pair, Standings
 from wekabridge.support.text import decimals, p_value
 
-Rows = Iterator[list[Any]]
+TableRows = Iterator[list[Any]]
 
 
-def result_rows(experiment: Experiment, standings: list[Standings]) -> Rows:
+def result_rows(experiment: Experiment, standings: list[Standings]) -> TableRows:
     yield [*_key_names(experiment), "event", "rare_class", *MEASURES, "rank", "p", "p_holm"]
     for one in standings:
         for place, pair in zip(one.places, one.against_leader, strict=True):
@@ -28,7 +28,7 @@ def result_rows(experiment: Experiment, standings: list[Standings]) -> Rows:
             ]
 
 
-def fold_rows(experiment: Experiment) -> Rows:
+def fold_rows(experiment: Experiment) -> TableRows:
     yield [*_key_names(experiment), "seed", "fold", "test_rows", *MEASURES]
     for (source, entry), measured in experiment.measured.items():
         for j, (repeat, fold, _, tested) in enumerate(measured.folds):
@@ -42,7 +42,7 @@ def fold_rows(experiment: Experiment) -> Rows:
             ]
 
 
-def pair_rows(standings: list[Standings]) -> Rows:
+def pair_rows(standings: list[Standings]) -> TableRows:
     yield [
         "data",
         "measure",
@@ -62,14 +62,14 @@ def pair_rows(standings: list[Standings]) -> Rows:
             yield [one.source, one.measure, *labels, *found]
 
 
-def failure_rows(experiment: Experiment) -> Rows:
+def failure_rows(experiment: Experiment) -> TableRows:
     yield ["data", "scheme", "cause"]
     for (source, entry), failure in experiment.failures.items():
         cause = failure.message.removeprefix(f"{source}: ")
         yield [source, entry.label if entry else None, cause]
 
 
-def short_rows(one: Standings) -> Rows:
+def short_rows(one: Standings) -> TableRows:
     shown = list(dict.fromkeys([one.measure, "g_mean", "auc", "recall", "specificity"]))
     yield [
         "Scheme",

@@ -47,7 +47,7 @@ def write_report(result: Result, folder: Path, missed: list[list[str]]) -> None:
         result=result,
         warnings=[*result.notices, *_too_few_events(result)],
         cohort=_cohort(result),
-        gaps=_gaps(result),
+        missing=_missing(result),
         summary=summary,
         measures=[
             [_CLINICAL_TITLES.get(m.name, m.title), result.shown(m)] for m in result.measures
@@ -89,12 +89,15 @@ def _cohort(result: Result) -> list[list[str]]:
     if (groups := table.roles.groups) is not None:
         counts[f"Groups, by {table.roles.group or 'copies'}"] = len(np.unique(groups))
     if result.inputs:
-        gaps = count_cells(table.X, np.isnan, axis=1)
-        counts |= {"Rows with a missing input": int((gaps > 0).sum()), "Inputs": len(result.inputs)}
+        missing = count_cells(table.X, np.isnan, axis=1)
+        counts |= {
+            "Rows with a missing input": int((missing > 0).sum()),
+            "Inputs": len(result.inputs),
+        }
     return [[name, f"{count:,}"] for name, count in counts.items()]
 
 
-def _gaps(result: Result) -> list[list[str]]:
+def _missing(result: Result) -> list[list[str]]:
     counts, rows = count_cells(result.table.X, np.isnan, axis=0), len(result.table)
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     return [[result.inputs[j], f"{counts[j]:,}", f"{counts[j] / rows:.1%}"] for j in order]

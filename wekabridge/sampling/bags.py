@@ -6,7 +6,7 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 
 from wekabridge.learners.sample import Sample
-from wekabridge.support.randomness import JavaRandom, Urn
+from wekabridge.support.randomness import Bootstrap, JavaRandom
 
 
 def balanced_bags(sample: Sample, count: int, ratio: float) -> list[Sample]:
@@ -15,13 +15,15 @@ def balanced_bags(sample: Sample, count: int, ratio: float) -> list[Sample]:
     # Rarest first, so that the order in which the header lists the classes changes nothing.
     order, event = sample.classes_by_rarity, sample.event_first[0]
     classes = [np.flatnonzero(y == c) for c in order]
-    urns = [Urn(len(c), None if sample.weights is None else sample.weights[c]) for c in classes]
+    bootstraps = [
+        Bootstrap(len(c), None if sample.weights is None else sample.weights[c]) for c in classes
+    ]
     sizes = [scaled_count(len(classes[0]), 1 if c == event else ratio) for c in order]
     spans = [slice(*span) for span in pairwise(accumulate(sizes, initial=0))]
     seeds = JavaRandom(sample.seed).seeds(count)
-    parts = list(zip(classes, urns, spans, strict=True))
+    parts = list(zip(classes, bootstraps, spans, strict=True))
     draws = chain.from_iterable(
-        np.hstack([rows[urn.pick(uniforms[:, span])] for rows, urn, span in parts])
+        np.hstack([rows[bootstrap.pick(uniforms[:, span])] for rows, bootstrap, span in parts])
         for uniforms in JavaRandom.streams(seeds, sum(sizes))
     )
     return [sample.drawn(positions, seed) for positions, seed in zip(draws, seeds, strict=True)]
@@ -29,8 +31,8 @@ def balanced_bags(sample: Sample, count: int, ratio: float) -> list[Sample]:
 
 def plain_bags(sample: Sample, count: int) -> list[Sample]:
     """The bags and the member seeds of Weka's `Bagging`."""
-    urn = Urn(len(sample), sample.weights)
-    draws = (urn.pick(JavaRandom(sample.seed + j).doubles(len(sample))) for j in range(count))
+    bootstrap = Bootstrap(len(sample), sample.weights)
+    draws = (bootstrap.pick(JavaRandom(sample.seed + j).doubles(len(sample))) for j in range(count))
     seeds = JavaRandom(sample.seed).seeds(count)
     return [sample.drawn(positions, seed) for positions, seed in zip(draws, seeds, strict=True)]
 

@@ -17,7 +17,7 @@ from wekabridge.sampling.kmeans import k_means
 from wekabridge.sampling.neighbours import nearest, nearest_others
 from wekabridge.sampling.space import Space
 from wekabridge.support.errors import notice
-from wekabridge.support.randomness import JavaRandom, Urn
+from wekabridge.support.randomness import Bootstrap, JavaRandom
 from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 SMOTE_NEIGHBOURS = 5
@@ -31,11 +31,11 @@ def under(sample: Sample, ratio: float) -> Sample:
     """Drop rows of the other classes at random."""
     event, *others = sample.event_first
     allowed = scaled_count(int(sample.class_counts[event]), ratio)
-    luck = JavaRandom(sample.seed).doubles(len(sample))
+    uniforms = JavaRandom(sample.seed).doubles(len(sample))
     kept = np.ones(len(sample), dtype=bool)
     for c in others:
         rows = np.flatnonzero(sample.y == c)
-        kept[rows[np.argsort(luck[rows], kind="stable")[allowed:]]] = False
+        kept[rows[np.argsort(uniforms[rows], kind="stable")[allowed:]]] = False
     return sample.take(kept)
 
 
@@ -45,7 +45,7 @@ def over(sample: Sample, ratio: float) -> Sample:
     positions = [np.arange(len(sample))]
     for c, extra in _shortfalls(sample, ratio).items():
         rows = np.flatnonzero(sample.y == c)
-        positions.append(rows[Urn(len(rows)).pick(random.doubles(extra))])
+        positions.append(rows[Bootstrap(len(rows)).pick(random.doubles(extra))])
     return sample.take(np.concatenate(positions))
 
 

@@ -18,7 +18,10 @@ from wekabridge.support.types import Floats, Ints, Mask, Matrix, plain
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Numbers are scaled to [0, 1], a nominal mismatch counts 1, and a gap is the mean or mode."""
+    """Numbers are scaled to [0, 1], and a nominal mismatch counts 1.
+
+    A missing value counts as the mean or the mode.
+    """
 
     kind: ClassVar[str] = "space"
     fill: Floats
@@ -30,7 +33,7 @@ class Space:
     def of(cls, header: Header, X: Matrix, weights: Floats) -> Space:
         columns = zip(_weighted_columns(X, weights), header.label_counts.tolist(), strict=True)
         fill = np.array([_fill(*column, labels) for column, labels in columns], float)
-        (low, high), nominal = extremes(filled(X, fill, _is_gap)), header.label_counts > 0
+        (low, high), nominal = extremes(filled(X, fill, _is_missing)), header.label_counts > 0
         width = np.where(nominal, 1, high - low)
         return cls(fill, np.where(nominal, 0, low), width, nominal.nonzero()[0])
 
@@ -39,7 +42,7 @@ class Space:
         return np.bincount(self.nominal, minlength=len(self.fill)) > 0
 
     def complete(self, X: Matrix) -> Matrix:
-        return filled(X, self.fill, _is_gap)
+        return filled(X, self.fill, _is_missing)
 
     def scale(self, X: Floats, columns: Ints | slice = slice(None)) -> Floats:
         """Complete cells on the common scale. A column that never varied counts for nothing."""
@@ -73,7 +76,7 @@ class Space:
         return measure
 
 
-def _is_gap(cells: Floats) -> Mask:
+def _is_missing(cells: Floats) -> Mask:
     return ~np.isfinite(cells)
 
 

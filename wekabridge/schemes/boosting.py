@@ -25,12 +25,12 @@ class Stop(Exception):
     """Ends boosting without the latest member, unless that is the first. It says why."""
 
 
-class Course(Protocol):
-    """One run of a booster: what the next member trains on, and what its guesses change."""
+class BoostingRun(Protocol):
+    """One run of a booster: what the next member trains on, and what its predictions change."""
 
     def training(self) -> Sample: ...
 
-    def advance(self, guesses: Ints) -> float:
+    def advance(self, predicted: Ints) -> float:
         """The member's vote. May raise Stop."""
 
 
@@ -51,9 +51,9 @@ class Vote(Model):
 
     def _scores(self, header: Header, X: Matrix) -> Floats:
         tally = np.zeros((X.shape[0], header.n_classes))
-        guesses = scores_of(self.members, header, X).argmax(axis=2)
-        for guess, vote in zip(guesses, self.votes, strict=True):
-            tally[np.arange(X.shape[0]), guess] += vote
+        predicted = scores_of(self.members, header, X).argmax(axis=2)
+        for classes, vote in zip(predicted, self.votes, strict=True):
+            tally[np.arange(X.shape[0]), classes] += vote
         shares = normalised(tally)
         return least_cost_scores(shares, self.costs) if self.by_cost else shares
 
@@ -83,21 +83,21 @@ class Booster(CostSensitive):
     )
     _votes_by_cost = False
 
-    def _course(self, sample: Sample, k: Floats) -> Course:
+    def _start(self, sample: Sample, k: Floats) -> BoostingRun:
         """`k` is the cost of missing each class."""
         raise NotImplementedError
 
     def _fit(self, sample: Sample) -> Model:
         costs, learner, X = self.costs(sample), self.base_learner, sample.X
-        course = self._course(sample, stakes(costs))
+        run = self._start(sample, stakes(costs))
         members: list[Model] = []
         votes: list[float] = []
         stopped = "it reached the limit on members (-I)"
         for seed in JavaRandom(sample.seed).seeds(self.n_estimators):
-            training = course.training().seeded(seed)
+            training = run.training().seeded(seed)
             member = learner.train(training.resampled() if self.resample else training)
             try:
-                votes.append(course.advance(member.scores(sample.header, X).argmax(axis=1)))
+                votes.append(run.advance(member.scores(sample.header, X).argmax(axis=1)))
             except Stop as stop:
                 stopped = f"member {len(members) + 1} {stop}"
                 members, votes = members or [member], votes or [1.0]
@@ -120,6 +120,6 @@ def vote_for(edge: float) -> float:
     return float(np.float32(np.log((1 + edge) / (1 - edge)) / 2))
 
 
-def agreement(guesses: Ints, y: Ints) -> Floats:
-    """y h: 1 where the guess is right and -1 where it is wrong, for any number of classes."""
-    return np.where(guesses == y, 1.0, -1.0)
+def agreement(predicted: Ints, y: Ints) -> Floats:
+    """y h: 1 where the prediction is right and -1 where it is wrong, for any number of classes."""
+    return np.where(predicted == y, 1.0, -1.0)

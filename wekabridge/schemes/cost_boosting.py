@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.learners.options import Choice, option
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.boosting import Booster, Course, Stop, agreement, vote_for
+from wekabridge.schemes.boosting import Booster, BoostingRun, Stop, agreement, vote_for
 from wekabridge.support.types import Floats, Ints
 
 #: From the weights (sum 1), y h and each row's cost: the vote, and each weight's factor.
@@ -25,9 +25,9 @@ class _Reweighting:
     def training(self) -> Sample:
         return self.sample.reweighted(self.weights)
 
-    def advance(self, guesses: Ints) -> float:
+    def advance(self, predicted: Ints) -> float:
         shares = self.weights / self.weights.sum()
-        vote, factors = self.update(shares, agreement(guesses, self.sample.y), self.k)
+        vote, factors = self.update(shares, agreement(predicted, self.sample.y), self.k)
         self.weights = shares * factors
         return vote
 
@@ -48,7 +48,7 @@ class AdaCost(Booster):
         "0: the original. 1: the adjustment is the cost itself. 2: as 1, but not in the vote.",
     )
 
-    def _course(self, sample: Sample, k: Floats) -> Course:
+    def _start(self, sample: Sample, k: Floats) -> BoostingRun:
         return _Reweighting(sample, k, self._update)
 
     def _update(self, shares: Floats, right: Floats, k: Floats) -> tuple[float, Floats]:
@@ -77,7 +77,7 @@ class CSB(Booster):
     )
     _votes_by_cost = True
 
-    def _course(self, sample: Sample, k: Floats) -> Course:
+    def _start(self, sample: Sample, k: Floats) -> BoostingRun:
         # A mistake's weight is multiplied by k itself, so the costs' unit must not be in it.
         return _Reweighting(sample, k / k[sample.classes_by_rarity].min(), self._update)
 

@@ -8,7 +8,14 @@ import numpy as np
 from wekabridge.data.table import NO_CLASS
 from wekabridge.learners.options import Choice, Number, Switch, option
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.boosting import LEAST_EDGE, Booster, Course, Stop, agreement, check_edge
+from wekabridge.schemes.boosting import (
+    LEAST_EDGE,
+    Booster,
+    BoostingRun,
+    Stop,
+    agreement,
+    check_edge,
+)
 from wekabridge.support.types import Floats, Ints
 
 #: log(-c'(z)) for each loss c, up to a constant. Logs keep large margins from underflowing.
@@ -47,7 +54,7 @@ class MarginBoost(Booster):
     def _training_rows(self, sample: Sample) -> Sample:
         return sample.without_strays() if self.unlabelled else super()._training_rows(sample)
 
-    def _course(self, sample: Sample, k: Floats) -> Course:
+    def _start(self, sample: Sample, k: Floats) -> BoostingRun:
         return _Descent(self, sample, k)
 
 
@@ -55,27 +62,27 @@ class _Descent:
     def __init__(self, scheme: MarginBoost, sample: Sample, k: Floats) -> None:
         self.scheme, self.sample = scheme, sample
         self.known = sample.y != NO_CLASS
-        self.stake = sample.w * np.where(self.known, k[sample.y], 1)
+        self.costs = sample.w * np.where(self.known, k[sample.y], 1)
         self.tally = np.zeros((len(sample), sample.header.n_classes))
         self.total = 0.0
         self.y = sample.y
         self.margins = np.zeros(len(sample))
         # A row without a class has no side to be on until there is a first member.
-        self.weights = np.where(self.known, self.stake, 0)
+        self.weights = np.where(self.known, self.costs, 0)
 
     def training(self) -> Sample:
         return replace(self.sample, labels=self.y).reweighted(self.weights)
 
-    def advance(self, guesses: Ints) -> float:
-        right = agreement(guesses, self.y)
+    def advance(self, predicted: Ints) -> float:
+        right = agreement(predicted, self.y)
         vote = self._vote(right, right if self.scheme.linear else right - self.margins)
-        rows = np.arange(len(guesses))
-        self.tally[rows, guesses] += vote
+        rows = np.arange(len(predicted))
+        self.tally[rows, predicted] += vote
         self.total += vote
         self.y = np.where(self.known, self.y, self.tally.argmax(axis=1))
         lead = 2 * self.tally[rows, self.y] - self.total
         self.margins = lead if self.scheme.linear else lead / self.total
-        self.weights = self.stake * self._slopes(self.margins)
+        self.weights = self.costs * self._slopes(self.margins)
         return vote
 
     def _vote(self, right: Floats, direction: Floats) -> float:
@@ -93,14 +100,19 @@ class _Descent:
         return size if linear else size * self.total
 
     def _line_search(self, right: Floats, direction: Floats) -> float:
-        """Bisect for the step at which J stops falling. Rows that are alike are counted once."""
-        stake = self.stake if self.total else self.weights
-        pairs, group = np.unique(self.margins + 1j * right, return_inverse=True)
-        pull = np.bincount(group, stake * direction)
+        """Bisect for the step at which J stops falling.
+
+        Rows with the same margin, on which the member is equally right or wrong, are summed once.
+        """
+        costs = self.costs if self.total else self.weights
+        levels, level = np.unique(self.margins, return_inverse=True)
+        pairs, group = np.unique(2 * level + (right > 0), return_inverse=True)
+        before, sides = levels[pairs // 2], np.where(pairs % 2, 1.0, -1.0)
+        pull = np.bincount(group, costs * direction)
         low, high = 0.0, _LONGEST_STEP
         for _ in range(_HALVINGS):
             step = (low + high) / 2
-            margins = (pairs.real + step * pairs.imag) / (1 if self.scheme.linear else 1 + step)
+            margins = (before + step * sides) / (1 if self.scheme.linear else 1 + step)
             falling = (pull * self._slopes(margins)).sum() > 0
             low, high = (step, high) if falling else (low, step)
         return (low + high) / 2

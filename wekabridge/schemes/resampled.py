@@ -73,7 +73,7 @@ class Resampling(NamedTuple):
 def resample_rows(data: Dataset, sample: Sample, scheme: Resampled) -> Resampling:
     """`data`, whose rows `sample` holds, after the sampler, with BalancedBagging as its learner.
 
-    Rows that no sampler can use are kept. A synthetic row has a gap where nothing is learned.
+    Rows that no sampler can use are kept. A synthetic row has no value where nothing is learned.
     """
     if sample.header.texts and scheme.sampler not in ("under", "over"):
         raise InputError(

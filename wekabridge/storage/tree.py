@@ -23,7 +23,7 @@ class Writer:
     def __init__(self, trust: Trust) -> None:
         self._trust = trust
         self._arrays: dict[str, bytes] = {}
-        self._members: list[batch.Member] = []
+        self._members: list[batch.JavaModel] = []
         self._estimators: list[Any] = []
 
     def node(self, value: Any) -> Any:
@@ -36,7 +36,7 @@ class Writer:
             np.save(out, value, allow_pickle=False)
             self._arrays[name] = out.getvalue()
             return {"array": name}
-        if isinstance(value, batch.Member):
+        if isinstance(value, batch.JavaModel):
             self._members.append(value)
             return {"weka": len(self._members) - 1}
         if is_dataclass(value) and isinstance(value, Model | Space):
@@ -81,7 +81,7 @@ class Reader:
         return self._kinds[node["kind"]](**{k: self.value(v) for k, v in node["fields"].items()})
 
     @cached_property
-    def _members(self) -> list[batch.Member]:
+    def _members(self) -> list[batch.JavaModel]:
         return batch.thaw(self._entries[_WEKA_ENTRY], *self._trust)
 
     @cached_property

@@ -25,7 +25,7 @@ class Trait:
 
 @dataclass(frozen=True, eq=False)
 class _Feature:
-    """Numbers, or with `label` a 1 for the rows that have it. NaN is a gap."""
+    """Numbers, or with `label` a 1 for the rows that have it. NaN is a missing value."""
 
     attribute: Attribute
     cells: Floats

@@ -8,15 +8,42 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Bad data or options. The message is one line that names the cause; the command exits 2."""
+    """Bad data or options. The message is one line that names the cause; a command exits 2.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> try:
+    ...     wb.read_data("framingam")
+    ... except wb.InputError as error:
+    ...     print(error)
+    there is no file framingam (did you mean 'framingham'?)
+    """
 
 
 class SetupError(RuntimeError):
-    """The machine cannot do the work. The message is one line with the remedy; exit 1."""
+    """The machine cannot do the work. The message is one line with the remedy; a command exits 1.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> try:
+    ...     model = wb.J48().fit(wb.read_data("framingham"))
+    ... except wb.SetupError as error:  # such as a wrong JAVA_HOME
+    ...     print(error)
+    """
 
 
 class Notice(UserWarning):
-    """The work went on, but the user should know this."""
+    """The category of warnings that say what was inferred, or what you should know.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=wb.Notice):
+    ...     model = wb.C45().fit([[1], [2], [3], [4]], [0, 0, 0, 1])
+    """
 
 
 _about = ContextVar("about", default="")

@@ -69,7 +69,7 @@ class JavaRandom:
         return states
 
 
-class Urn:
+class Bootstrap:
     """Draws positions with replacement, by weight, as `Instances.resampleWithWeights` does."""
 
     def __init__(self, size: int, weights: Floats | None = None) -> None:

@@ -12,7 +12,7 @@ from wekabridge.schemes.auto_router.base import sigmoid
 from wekabridge.schemes.auto_router.blas import single_threaded
 from wekabridge.schemes.auto_router.ridge import fit_ridge
 from wekabridge.schemes.auto_router.scheme import AutoRouter
-from wekabridge.schemes.auto_router.trees import Grown, Trees, bag_ratio, bags, grow
+from wekabridge.schemes.auto_router.trees import TreeArrays, Trees, bag_ratio, bags, grow
 
 EXPERTS = [seat.expert for seat in AutoRouter.panel.values()]
 
@@ -87,7 +87,9 @@ def grown():
 def as_arrays(trees, offset):
     children = [np.stack([tree.children_left, tree.children_right]) for tree in trees]
     pairs = zip(trees, children, strict=True)
-    return Trees.of([Grown(t.feature, t.threshold, c, t.value.ravel()) for t, c in pairs], offset)
+    return Trees.of(
+        [TreeArrays(t.feature, t.threshold, c, t.value.ravel()) for t, c in pairs], offset
+    )
 
 
 def test_trees_agree_with_scikit_learn_even_on_their_thresholds(grown):

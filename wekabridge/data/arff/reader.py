@@ -42,9 +42,22 @@ class Parser(Protocol):
 
 
 def read_arff(path: PathLike, engine: Engine = "weka") -> Dataset:
-    """Read an ARFF or KEEL file, gzipped or not. The class is the last column, or KEEL's output.
+    """Read an ARFF or KEEL file. The class is the last column, or KEEL's output.
 
-    The engine "liac" needs no JVM. It gives the same values as "weka", or refuses the file.
+    Parameters
+    ----------
+    path
+        The file, gzipped or not.
+    engine
+        "weka" reads all that Weka reads, and starts Java for unusual files. "liac" never starts
+        Java: it gives the same values, or refuses the file.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.write_arff(wb.read_data("framingham"), "copy.arff")
+    >>> wb.read_arff("copy.arff").classes
+    ['NO_EVENT', 'EVENT']
     """
     if engine not in ("weka", "liac"):
         raise InputError(f"engine must be 'weka' or 'liac', not {engine!r}")

@@ -20,7 +20,20 @@ from wekabridge.support.types import Floats
 
 
 def write_arff(data: Dataset, path: PathLike) -> None:
-    """Write every column, weight and digit; gzipped if the name ends in .gz."""
+    """Write a Dataset as ARFF, with every column, weight and digit.
+
+    Parameters
+    ----------
+    data
+        The Dataset.
+    path
+        The file to write. It is gzipped if the name ends in .gz.
+
+    Examples
+    --------
+    >>> import wekabridge as wb
+    >>> wb.write_arff(wb.read_data("framingham"), "copy.arff.gz")
+    """
     cell_text.check_names(data.columns)
     write_chunks(path, _chunks(data))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wekabridge.learners.c45.growing import grow, kept
-from wekabridge.learners.c45.layout import Nodes, Rows, Rules
+from wekabridge.learners.c45.layout import Nodes, Rules, TrainingRows
 from wekabridge.learners.c45.pruning import finish
 from wekabridge.support.compiled import allocating, compiled
 from wekabridge.support.types import Floats, Ints
@@ -13,19 +13,19 @@ from wekabridge.support.types import Floats, Ints
 def build(
     cells: Floats, order: Ints, y: Ints, drawn: Ints, weights: Floats, rules: Rules
 ) -> tuple[Nodes, Floats, Floats]:
-    """The arrays of a `Tree`. The first three arguments are the batch's, as in `Rows`."""
+    """The arrays of a `Tree`. The first three arguments are the batch's, as in `TrainingRows`."""
     rows = _drawn_rows(cells, order, y, drawn, weights)
     return finish(grow(rows, rules), rows, rules)
 
 
 @allocating
-def _drawn_rows(cells: Floats, order: Ints, y: Ints, drawn: Ints, weights: Floats) -> Rows:
+def _drawn_rows(cells: Floats, order: Ints, y: Ints, drawn: Ints, weights: Floats) -> TrainingRows:
     places, distinct, count = np.full(len(y), -1, np.int32), np.empty(len(drawn), np.uint32), 0
     for row in drawn:
         if places[row] < 0:
             places[row], distinct[count] = count, row
             count += 1
-    rows = Rows(
+    rows = TrainingRows(
         np.empty((len(cells), count)),
         kept(order, places, count),
         np.empty(count, np.int32),

@@ -12,8 +12,8 @@ from wekabridge.learners.c45.layout import (
     SLACK,
     THRESHOLD,
     Nodes,
-    Rows,
     Rules,
+    TrainingRows,
 )
 from wekabridge.learners.c45.splits import Node, Scratch, nominal_split, numeric_split
 from wekabridge.support.compiled import allocating, inlined
@@ -27,7 +27,7 @@ _LOWEST = -np.finfo(np.float64).max
 
 
 @allocating
-def grow(rows: Rows, rules: Rules) -> Nodes:
+def grow(rows: TrainingRows, rules: Rules) -> Nodes:
     """The unpruned tree. A node that waits to be split has a stretch of its parent's lists."""
     members, weights, order = _root(rows)
     nodes, size = np.zeros(64, NODE), 1
@@ -69,7 +69,7 @@ def grow(rows: Rows, rules: Rules) -> Nodes:
 
 
 @allocating
-def _root(rows: Rows) -> tuple[Ints, Floats, Ints]:
+def _root(rows: TrainingRows) -> tuple[Ints, Floats, Ints]:
     """The rows that have a class, their weights, and their orders."""
     members, weights = np.empty(len(rows.y), np.uint32), np.empty(len(rows.y))
     places, count = np.full(len(rows.y), -1, np.int32), 0
@@ -93,7 +93,7 @@ def kept(order: Ints, places: Ints, count: int) -> Ints:
 
 
 @allocating
-def _in_mean(rows: Rows, rules: Rules) -> Ints:
+def _in_mean(rows: TrainingRows, rules: Rules) -> Ints:
     """1 for each column whose gain counts towards the mean."""
     drawn, counted, few = 0, np.empty(len(rules.label_counts), np.int32), 0
     for copies in rows.copies:
@@ -125,7 +125,7 @@ def _scratch(rows: int, rules: Rules) -> Scratch:
 
 @inlined
 def _try_columns(
-    rows: Rows,
+    rows: TrainingRows,
     members: Ints,
     weights: Floats,
     order: Ints,
@@ -176,7 +176,7 @@ def _chosen(found: Floats, in_mean: Ints) -> int:
 
 
 @inlined
-def _ask(node: Any, column: int, value: float, rows: Rows, rules: Rules) -> None:
+def _ask(node: Any, column: int, value: float, rows: TrainingRows, rules: Rules) -> None:
     """A threshold is the largest value in the tree's whole data that is at most the midpoint."""
     labels = rules.label_counts[column]
     node.column, node.value = column, value

@@ -24,7 +24,7 @@ NODE = np.dtype(
 Nodes = NDArray[Any]
 
 
-class Rows(NamedTuple):
+class TrainingRows(NamedTuple):
     """Distinct rows. `cells` is columns by rows, and `y` is negative where the class is missing.
 
     `order` lists the rows by each numeric column in turn, with missing values last. A row that was

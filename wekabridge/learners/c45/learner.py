@@ -114,11 +114,11 @@ def sorted_columns(X: Matrix, rows: Ints, label_counts: Ints) -> tuple[Floats, I
 def _stable_order(cells: Floats) -> Ints:
     """Equal cells keep their order, so that a tree's last digits do not depend on its batch.
 
-    NumPy's stable sort is slower than these two, and so is its quick one on a column with gaps.
+    NumPy's stable sort is slower than these two, and so is its quick one if a cell is NaN.
     """
-    gaps = np.isnan(cells)
-    known = np.flatnonzero(~gaps)
+    missing = np.isnan(cells)
+    known = np.flatnonzero(~missing)
     order = known[cells[known].argsort()]
     ordered, ranks = cells[order], np.zeros(len(order), dtype=np.int64)
     np.cumsum(ordered[1:] != ordered[:-1], out=ranks[1:])
-    return np.append(np.sort(ranks << 32 | order) & 0xFFFFFFFF, np.flatnonzero(gaps))
+    return np.append(np.sort(ranks << 32 | order) & 0xFFFFFFFF, np.flatnonzero(missing))

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from wekabridge.learners.c45.branches import branch_of, errors_of, total
-from wekabridge.learners.c45.layout import LEAF, NODE, SLACK, Nodes, Rows, Rules
+from wekabridge.learners.c45.layout import LEAF, NODE, SLACK, Nodes, Rules, TrainingRows
 from wekabridge.learners.c45.tally import (
     Tally,
     add_complete,
     copy,
-    divide_gappy,
+    divide_incomplete,
     list_subtree,
     new_tally,
     share_out,
-    split_by_gaps,
+    split_by_missing,
     start_from_complete,
 )
 from wekabridge.support.compiled import allocating, inlined
@@ -27,18 +27,18 @@ _NEAR_ENOUGH = 0.1 + SLACK
 
 
 @allocating
-def finish(nodes: Nodes, rows: Rows, rules: Rules) -> tuple[Nodes, Floats, Floats]:
+def finish(nodes: Nodes, rows: TrainingRows, rules: Rules) -> tuple[Nodes, Floats, Floats]:
     """The final nodes, with the class weights and the class probabilities of each."""
-    complete, gappy, weights = split_by_gaps(rows, nodes)
+    complete, incomplete, weights = split_by_missing(rows, nodes)
     tally, room = new_tally(nodes, rules.classes), np.empty(len(nodes), np.int32)
     add_complete(tally, nodes, 0, rows, complete)
     places = room[: list_subtree(nodes, 0, room)]
     start_from_complete(tally, places)
-    share_out(tally, nodes, places, rows, gappy, weights)
+    share_out(tally, nodes, places, rows, incomplete, weights)
     if rules.collapse:
         _collapse(nodes, tally, np.empty(len(nodes)))
     if rules.prune and nodes[0].kind != LEAF:
-        _prune(nodes, tally, rows, complete, gappy, weights, rules)
+        _prune(nodes, tally, rows, complete, incomplete, weights, rules)
     return _packed(nodes, tally, room[: list_subtree(nodes, 0, room)], rules)
 
 
@@ -57,30 +57,30 @@ def _collapse(nodes: Nodes, tally: Tally, errors: Floats) -> None:
 def _prune(
     nodes: Nodes,
     tally: Tally,
-    rows: Rows,
+    rows: TrainingRows,
     complete: Ints,
-    gappy: Ints,
+    incomplete: Ints,
     weights: Floats,
     rules: Rules,
 ) -> None:
     """Bottom up, a node stays, becomes a leaf, or gives way to its heaviest branch.
 
-    A node's rows without gaps are `complete[starts[at] : ends[at]]`.
+    A node's rows without missing values are `complete[starts[at] : ends[at]]`.
     """
     trial, room = new_tally(nodes, rules.classes), np.empty(len(nodes), np.int32)
     starts, ends = np.zeros(len(nodes), np.int64), np.zeros(len(nodes), np.int64)
     ends[0], spare, estimates = len(complete), np.empty_like(complete), np.zeros(len(nodes))
     all_empty: Ints = np.zeros(len(nodes), np.int64)
-    waiting = [(0, gappy, weights, False)]
+    waiting = [(0, incomplete, weights, False)]
     while waiting:
-        at, gappy, weights, children_done = waiting.pop()
+        at, incomplete, weights, children_done = waiting.pop()
         node = nodes[at]
         if not children_done:
-            waiting.append((at, gappy, weights, True))
+            waiting.append((at, incomplete, weights, True))
             _sort_by_branch(node, at, rows, complete, spare, starts, ends)
-            sent, parts, bounds = gappy, weights, all_empty
-            if len(gappy):
-                sent, parts, bounds, _ = divide_gappy(tally, node, rows, gappy, weights)
+            sent, parts, bounds = incomplete, weights, all_empty
+            if len(incomplete):
+                sent, parts, bounds, _ = divide_incomplete(tally, node, rows, incomplete, weights)
             for branch in range(node.branches):
                 if nodes[node.first + branch].kind != LEAF:
                     own = slice(bounds[branch], bounds[branch + 1])
@@ -90,8 +90,8 @@ def _prune(
         as_branch, places = np.inf, room[: list_subtree(nodes, heaviest, room)]
         if rules.raise_subtrees and len(places) > 1:
             _add_others(trial, tally, nodes, at, places, rows, complete, starts, ends)
-            if len(gappy):
-                share_out(trial, nodes, places, rows, gappy, weights)
+            if len(incomplete):
+                share_out(trial, nodes, places, rows, incomplete, weights)
             as_branch = _estimate_of_leaves(nodes, places, trial, rules)
         if as_leaf - min(as_subtree, as_branch) < _NEAR_ENOUGH:
             _make_leaf(node)
@@ -100,7 +100,7 @@ def _prune(
             copy(trial.complete, tally.complete, places)
             copy(trial.reached, tally.reached, places)
             copy(trial.allotted, tally.allotted, places)
-            waiting.append((at, gappy, weights, False))
+            waiting.append((at, incomplete, weights, False))
         else:
             estimates[at] = as_subtree
 
@@ -126,12 +126,12 @@ def _add_others(
     nodes: Nodes,
     at: int,
     places: Ints,
-    rows: Rows,
+    rows: TrainingRows,
     complete: Ints,
     starts: Ints,
     ends: Ints,
 ) -> None:
-    """Counts in `trial` the subtree `places`, given its siblings' rows without gaps as well."""
+    """Counts in `trial` the subtree `places`, given its siblings' complete rows as well."""
     top: Any = np.int64(places[0])
     copy(tally.complete, trial.complete, places)
     add_complete(trial, nodes, top, rows, complete[starts[at] : starts[top]])
@@ -150,7 +150,7 @@ def _estimate_of_leaves(nodes: Nodes, places: Ints, tally: Tally, rules: Rules) 
 
 @inlined
 def _sort_by_branch(
-    node: Any, at: int, table: Rows, rows: Ints, spare: Ints, starts: Ints, ends: Ints
+    node: Any, at: int, table: TrainingRows, rows: Ints, spare: Ints, starts: Ints, ends: Ints
 ) -> None:
     """Sorts the node's stretch of `rows` in place, and notes the stretch of each child."""
     cells, start, end = table.cells[node.column], starts[at], ends[at]

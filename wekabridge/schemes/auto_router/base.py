@@ -19,28 +19,28 @@ from wekabridge.support.types import Floats, Ints, Mask, Matrix
 _TARGET = Attribute("class", "nominal", ("rest", "event"))
 #: An expert's inputs are named by their kind: a column's own, a key's effect or count, or one that
 #: is mostly zero in a sparse table.
-PLAIN, EFFECT, COUNT, SCARCE = "plain", "effect", "count", "scarce"
+PLAIN, EFFECT, COUNT, SPARSE = "plain", "effect", "count", "sparse"
 #: No expert is believed beyond these log-odds, so none can overrule all the others.
-_SUREST = 25
+_MAX_LOG_ODDS = 25
 
 
 @dataclass(eq=False, repr=False)
-class Odds(Model):
+class LogOddsModel(Model):
     """A model of events against the rest."""
 
     def log_odds(self, X: Matrix) -> Floats:
         raise NotImplementedError
 
 
-class Opinion(NamedTuple):
+class ExpertFit(NamedTuple):
     """A model, and its log-odds for each training row as if that row had been left out."""
 
-    model: Odds
+    model: LogOddsModel
     held_out: Floats
 
 
 #: It is given all the rows of a table, in order. Class 1, the events, is the smaller class.
-Expert = Callable[[Sample], Opinion]
+Expert = Callable[[Sample], ExpertFit]
 
 
 @dataclass(eq=False, repr=False)
@@ -51,7 +51,7 @@ class OneAgainstRest(Model):
     """
 
     kind = "one-against-rest"
-    members: list[Odds]
+    members: list[LogOddsModel]
     classes: Ints
     signs: Ints
 
@@ -59,7 +59,7 @@ class OneAgainstRest(Model):
         return self.combined(header, [member.log_odds(X) for member in self.members])
 
     def combined(self, header: Header, log_odds: list[Floats]) -> Floats:
-        odds = np.clip(np.column_stack(log_odds) * self.signs, -_SUREST, _SUREST)
+        odds = np.clip(np.column_stack(log_odds) * self.signs, -_MAX_LOG_ODDS, _MAX_LOG_ODDS)
         scores = np.zeros((len(odds), header.n_classes))
         scores[:, self.classes] = sigmoid(np.hstack([odds, -odds]) if len(log_odds) == 1 else odds)
         return normalised(scores)
@@ -69,7 +69,7 @@ class OneAgainstRest(Model):
         return "\n".join(f"{header.classes[c]}: {member.describe(header)}" for c, member in pairs)
 
 
-class Problems(NamedTuple):
+class BinaryProblems(NamedTuple):
     """The two-class samples whose models make up a `OneAgainstRest`."""
 
     samples: list[Sample]
@@ -77,7 +77,7 @@ class Problems(NamedTuple):
     signs: Ints
 
 
-def problems(sample: Sample) -> Problems:
+def problems(sample: Sample) -> BinaryProblems:
     classes = np.array(sample.classes_by_rarity)
     asked = classes[:1] if len(classes) == 2 else classes
     signs = np.where(2 * sample.class_counts[asked] <= len(sample), 1, -1)
@@ -85,16 +85,16 @@ def problems(sample: Sample) -> Problems:
         _two_classes(sample, (sample.y == c) == (sign > 0))
         for c, sign in zip(asked, signs, strict=True)
     ]
-    return Problems(samples, classes, signs)
+    return BinaryProblems(samples, classes, signs)
 
 
-def consult(expert: Expert, sample: Sample) -> tuple[Model, Floats]:
+def fit_expert(expert: Expert, sample: Sample) -> tuple[Model, Floats]:
     """The expert's model of all the classes, and its held-out scores."""
     samples, classes, signs = problems(sample)
-    opinions = pmap(expert, samples)
-    model = OneAgainstRest([opinion.model for opinion in opinions], classes, signs)
+    fits = pmap(expert, samples)
+    model = OneAgainstRest([fit.model for fit in fits], classes, signs)
     model.rows = sample.origin
-    return model, model.combined(sample.header, [opinion.held_out for opinion in opinions])
+    return model, model.combined(sample.header, [fit.held_out for fit in fits])
 
 
 def thinned(sample: Sample, most: float) -> tuple[Sample, Mask]:

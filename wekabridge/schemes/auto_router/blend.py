@@ -47,10 +47,10 @@ class Blend(Model):
         return grid([["expert", "trust", "weight on its log-odds"], *rows])
 
 
-def fit_blend(opinions: Floats, sample: Sample, class_weights: Floats) -> Blend:
-    """From held-out opinions. Their mean risk for each class is its share of `class_weights`."""
+def fit_blend(expert_scores: Floats, sample: Sample, class_weights: Floats) -> Blend:
+    """From held-out scores. Their mean risk for each class is its share of `class_weights`."""
     classes = np.array(sample.classes_by_rarity)
-    logs = _logs(opinions, classes, sample.header)
+    logs = _logs(expert_scores, classes, sample.header)
     targets = (sample.y[:, None] == classes) * sample.w[:, None]
     count = logs.shape[2]
     equal = np.full(count, 1 / count)
@@ -64,7 +64,7 @@ def fit_blend(opinions: Floats, sample: Sample, class_weights: Floats) -> Blend:
     return Blend(trust, classes, intercepts)
 
 
-def _logs(opinions: Floats, classes: Ints, header: Header) -> Floats:
+def _logs(expert_scores: Floats, classes: Ints, header: Header) -> Floats:
     """Rows by classes by experts."""
-    by_expert = opinions.reshape(len(opinions), -1, header.n_classes)
+    by_expert = expert_scores.reshape(len(expert_scores), -1, header.n_classes)
     return np.log(by_expert.transpose(0, 2, 1).take(classes, axis=1))

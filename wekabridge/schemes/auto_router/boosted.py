@@ -9,10 +9,10 @@ from wekabridge.data.matrix import columns_of, is_sparse
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.held_out import timeless_folds
 from wekabridge.sampling.splits import Fold
-from wekabridge.schemes.auto_router.base import EFFECT, Opinion, inputs_of_kind, prior_log_odds
+from wekabridge.schemes.auto_router.base import EFFECT, ExpertFit, inputs_of_kind, prior_log_odds
 from wekabridge.schemes.auto_router.smooth import Linear
 from wekabridge.schemes.auto_router.sparse_experts import telling_columns
-from wekabridge.schemes.auto_router.trees import Grown, Trees
+from wekabridge.schemes.auto_router.trees import TreeArrays, Trees
 from wekabridge.support.errors import SetupError
 from wekabridge.support.parallel import pmap
 from wekabridge.support.types import Ints
@@ -32,7 +32,7 @@ _ROWS_AT_THE_LEAST_RATE = 40_000
 _SPARSE_ROW = 30
 
 
-def boosted_trees(sample: Sample) -> Opinion:
+def boosted_trees(sample: Sample) -> ExpertFit:
     """Boosting in each fold, for as long as the held-out loss falls; then the folds' average."""
     lightgbm, X, prior = _lightgbm(), sample.table.X, prior_log_odds(sample)
     folds, held_out = (
@@ -42,7 +42,7 @@ def boosted_trees(sample: Sample) -> Opinion:
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
     able = [fold for fold in folds if sample.take(fold.train).class_counts.all()]
     if not able:  # each class is one group
-        return Opinion(Linear(np.zeros(X.shape[1]), prior), held_out)
+        return ExpertFit(Linear(np.zeros(X.shape[1]), prior), held_out)
     settings = _settings(sample)
     rising = _directions(sample)
 
@@ -81,14 +81,14 @@ def boosted_trees(sample: Sample) -> Opinion:
         best = loss
     grown = pmap(lambda pair: _trees(*pair), started)
 
-    def score(job: tuple[Fold, list[Grown]]) -> None:
+    def score(job: tuple[Fold, list[TreeArrays]]) -> None:
         (_, test), trees = job[0], Trees.of(job[1], prior)
         for rows in np.array_split(test, len(test) // _ROWS_COPIED + 1):
             held_out[rows] = trees.log_odds(X[rows])
 
     pmap(score, zip(able, grown, strict=True))
     shares = [tree._replace(values=tree.values / len(folds)) for trees in grown for tree in trees]
-    return Opinion(Trees.of(shares, prior), held_out)
+    return ExpertFit(Trees.of(shares, prior), held_out)
 
 
 def _effort(sample: Sample) -> int:
@@ -134,7 +134,7 @@ def _settings(sample: Sample) -> dict[str, Any]:
     }
 
 
-def _trees(booster: Any, columns: Ints) -> list[Grown]:
+def _trees(booster: Any, columns: Ints) -> list[TreeArrays]:
     """From LightGBM's text, in which a child below zero is the complement of a leaf's number."""
     text, grown = booster.model_to_string(), []
     names = "split_feature", "threshold", "left_child", "right_child", "leaf_value"
@@ -146,7 +146,7 @@ def _trees(booster: Any, columns: Ints) -> list[Grown]:
             np.append(columns[tested.astype(int)], blank),
             np.append(0 * tested, leaves),
         )
-        grown.append(Grown(tested, np.append(thresholds, blank), children, values))
+        grown.append(TreeArrays(tested, np.append(thresholds, blank), children, values))
     return grown
 
 

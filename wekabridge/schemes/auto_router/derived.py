@@ -11,7 +11,7 @@ from wekabridge.data.table import Header
 from wekabridge.learners.model import Model
 from wekabridge.learners.sample import Sample
 from wekabridge.schemes.auto_router.base import COUNT, EFFECT, PLAIN, problems, thinned
-from wekabridge.schemes.auto_router.inputs import Preparing
+from wekabridge.schemes.auto_router.inputs import Preprocessing
 from wekabridge.schemes.auto_router.keys import Encoding, Key, choose_keys, fit_keys
 from wekabridge.support.parallel import pmap
 from wekabridge.support.types import Floats
@@ -24,7 +24,7 @@ _ROWS_TO_CHOOSE_KEYS = 50_000
 
 
 @dataclass(eq=False, repr=False)
-class Derived(Preparing):
+class Derived(Preprocessing):
     """After the table's columns come the parts of its `dates`. Then, for each list in `keys`, come
     the keys' effects, their sum if there are several, and the logarithms of their counts.
     """

@@ -23,13 +23,20 @@ from wekabridge.schemes.auto_router.base import (
     COUNT,
     EFFECT,
     PLAIN,
-    Odds,
-    Opinion,
+    ExpertFit,
+    LogOddsModel,
     generator,
     inputs_of_kind,
     prior_log_odds,
 )
-from wekabridge.schemes.auto_router.trees import ROWS_AT_ONCE, Grown, Trees, bag_ratio, bags, grow
+from wekabridge.schemes.auto_router.trees import (
+    ROWS_AT_ONCE,
+    TreeArrays,
+    Trees,
+    bag_ratio,
+    bags,
+    grow,
+)
 from wekabridge.support.parallel import pmap
 from wekabridge.support.randomness import JavaRandom
 from wekabridge.support.text import counted
@@ -53,7 +60,7 @@ _GROUP_FOLDS = 4
 
 
 @dataclass(eq=False, repr=False)
-class Forest(Odds):
+class Forest(LogOddsModel):
     """`trees` sum to the share of votes for an event, and `offset` undoes the rebalancing.
 
     With `groups`, their inputs are the columns `groups[g]` times the matrix `turns[g]`, for all g.
@@ -80,7 +87,7 @@ class Forest(Odds):
         return f"the average of {counted(len(self.trees.roots), f'{kind} tree')}"
 
 
-class _Grove(NamedTuple):
+class _BaggedTrees(NamedTuple):
     """`votes` and `voters` count, for each row, only the trees that did not see it."""
 
     trees: list[Any]
@@ -90,7 +97,7 @@ class _Grove(NamedTuple):
     turns: Any
 
 
-def rotation_forest(sample: Sample) -> Opinion:
+def rotation_forest(sample: Sample) -> ExpertFit:
     """After Rodríguez, Kuncheva and Alonso: trees on the principal axes of groups of columns."""
     from sklearn.tree import DecisionTreeClassifier
 
@@ -98,7 +105,7 @@ def rotation_forest(sample: Sample) -> Opinion:
     return _forest(sample, DecisionTreeClassifier, groves, bag_ratio(sample, 3), rotate=True)
 
 
-def extra_trees(sample: Sample) -> Opinion:
+def extra_trees(sample: Sample) -> ExpertFit:
     """Trees with random cuts. They see most rows, and so act as the nearest neighbours would."""
     from sklearn.tree import ExtraTreeClassifier
 
@@ -112,7 +119,7 @@ def _groves(sample: Sample) -> int:
     return int(np.clip(len(sample) // _GROVE, _GROVES[0], most))
 
 
-def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: bool) -> Opinion:
+def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: bool) -> ExpertFit:
     plain = np.flatnonzero(~inputs_of_kind(sample, EFFECT, COUNT))
     if len(plain) < len(sample.header.names):
         header = replace(sample.header, attributes=(Attribute(PLAIN),) * len(plain))
@@ -122,7 +129,7 @@ def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: boo
     groves = pmap(lambda job: _grove(*job, kind, ratio, rotate), jobs)
     width = groves[0].groups.size if rotate else 0
     grown = [
-        Grown(
+        TreeArrays(
             tree.feature + j * width if rotate else plain[tree.feature.clip(0)],
             tree.threshold,
             np.stack([tree.children_left, tree.children_right]),
@@ -138,7 +145,7 @@ def _forest(sample: Sample, kind: type, count: int, ratio: float, *, rotate: boo
     voters = np.sum([grove.voters for grove in groves], axis=0)
     # A lone event is in every bag. It gets the bags' share of events, which says nothing.
     shares = np.where(voters > 0, votes / np.maximum(voters, 1), 1 / (1 + ratio))
-    return Opinion(forest, forest.from_votes(shares))
+    return ExpertFit(forest, forest.from_votes(shares))
 
 
 def _set_aside(sample: Sample, seeds: list[int]) -> Iterator[Fold | None]:
@@ -152,7 +159,9 @@ def _set_aside(sample: Sample, seeds: list[int]) -> Iterator[Fold | None]:
         yield from able or [Fold(np.arange(len(sample)), np.arange(0))]
 
 
-def _grove(sample: Sample, fold: Fold | None, kind: type, ratio: float, rotate: bool) -> _Grove:
+def _grove(
+    sample: Sample, fold: Fold | None, kind: type, ratio: float, rotate: bool
+) -> _BaggedTrees:
     random, y = generator(sample), sample.y
     drawn_from = sample if fold is None else sample.take(fold.train)
     groups, turns = _rotation(sample, random) if rotate else (None, None)
@@ -168,7 +177,7 @@ def _grove(sample: Sample, fold: Fold | None, kind: type, ratio: float, rotate: 
         unseen[rows if fold is None else fold.train] = 0
         votes += unseen * trees[-1].value[:, 0, 1].take(trees[-1].apply(X))
         voters += unseen
-    return _Grove(trees, votes, voters, groups, turns)
+    return _BaggedTrees(trees, votes, voters, groups, turns)
 
 
 def _rotation(sample: Sample, random: np.random.RandomState) -> tuple[Ints, Floats]:

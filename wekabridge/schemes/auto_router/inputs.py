@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from wekabridge.data.matrix import in_dense_blocks
 from wekabridge.data.table import Header
-from wekabridge.learners.model import Model
+from wekabridge.learners.model import Model, OnOtherInputs
 from wekabridge.schemes.auto_router.blas import single_threaded
 from wekabridge.support.types import Floats, Ints, Matrix
 
@@ -22,25 +21,16 @@ _HUGE = 1e300
 _LEVELS = np.linspace(0.002, 0.998, 499)
 #: Where a skewed column may turn from linear to logarithmic, in spreads from its short end.
 _BENDS = np.array([0.02, 0.06, 0.2, 0.6, 2, 6])
-_GAP = -1
+_MISSING = -1
 _BLOCK = 4096
 
 
 @dataclass(eq=False, repr=False)
-class Preparing(Model):
-    """A model whose rows are turned into other inputs first."""
-
-    model: Model
+class Preprocessing(OnOtherInputs):
+    """Its `model` takes the numbers that `inputs` makes of each row."""
 
     def inputs(self, X: Floats) -> Floats:
         raise NotImplementedError
-
-    @property
-    def parts(self) -> Sequence[Model]:
-        parts = [replace(self, model=part) for part in self.model.parts]
-        for part in parts:
-            part.rows = part.model.rows
-        return parts
 
     def _scores(self, header: Header, X: Matrix) -> Floats:
         return in_dense_blocks(lambda rows: self._prepared_scores(header, rows), X)
@@ -54,12 +44,13 @@ class Preparing(Model):
 
 
 @dataclass(eq=False, repr=False)
-class Standardised(Preparing):
+class Standardised(Preprocessing):
     """A model of standardised inputs.
 
     The `measured` columns become (asinh((x - origin) / width) - mean) / deviation, and `curves`
-    has a row for each of those four and one for the value that fills a gap. Each of the `flagged`
-    columns then gives 2 where it holds its entry in `labels` (-1: a gap), and 0 elsewhere.
+    has a row for each of those four and one for the value that fills a missing cell. Each
+    of the `flagged` columns then gives 2 where it holds its entry in `labels` (-1: missing), and 0
+    elsewhere.
     """
 
     kind = "standardised"
@@ -92,22 +83,22 @@ class Standardised(Preparing):
         origin, width, mean, deviation, fill = self.curves
         values, cells = X.take(self.measured, axis=1), X.take(self.flagged, axis=1)
         bent = _bent(np.where(np.isnan(values), fill, values), origin, width)
-        flags = np.where(self.labels == _GAP, np.isnan(cells), cells == self.labels)
+        flags = np.where(self.labels == _MISSING, np.isnan(cells), cells == self.labels)
         # At 0 and 2, a label that half the rows have has a deviation of 1 too.
         return np.hstack([np.clip((bent - mean) / deviation, -_FURTHEST, _FURTHEST), 2.0 * flags])
 
 
 def _labels(cells: Floats, nominal: bool) -> list[int]:
     """The labels that get an input. That a value is missing can be evidence too."""
-    gaps = np.isnan(cells)
-    telling = min(10, 0.02 * len(cells)) <= gaps.sum() < len(cells)
+    missing = np.isnan(cells)
+    telling = min(10, 0.02 * len(cells)) <= missing.sum() < len(cells)
     labels = np.zeros(0, dtype=np.intp)
     if nominal:
-        counts = np.bincount(cells[~gaps].astype(np.intp))
+        counts = np.bincount(cells[~missing].astype(np.intp))
         present = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         # Of two labels, one says it all. A label seen once, as in an identifier, says nothing.
         labels = present[1:] if len(present) <= 2 else present[counts[present] > 1][:_MAX_LABELS]
-    return [*labels, *[_GAP] * bool(telling)]
+    return [*labels, *[_MISSING] * bool(telling)]
 
 
 def _curve(cells: Floats) -> tuple[float, ...]:

@@ -134,7 +134,7 @@ def fit_keys(sample: Sample, chosen: list[Columns]) -> list[tuple[Key, Encoding]
 
 
 def _comparable(cells: Floats) -> Floats:
-    """A gap is one more label."""
+    """A missing value is one more label."""
     return np.where(np.isnan(cells), np.inf, cells)
 
 

@@ -12,16 +12,16 @@ from wekabridge.data.matrix import as_dense, columns_of, each_column, is_sparse,
 from wekabridge.data.table import Header
 from wekabridge.learners.model import Constant, Model, Prediction
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.auto_router.base import SCARCE, Expert, consult, thinned
+from wekabridge.schemes.auto_router.base import SPARSE, Expert, fit_expert, thinned
 from wekabridge.schemes.auto_router.blas import single_threaded
 from wekabridge.schemes.auto_router.blend import fit_blend
 from wekabridge.schemes.auto_router.boosted import boosted_trees
 from wekabridge.schemes.auto_router.derived import derive
 from wekabridge.schemes.auto_router.forests import extra_trees, rotation_forest
-from wekabridge.schemes.auto_router.inputs import Preparing, Standardised
+from wekabridge.schemes.auto_router.inputs import Preprocessing, Standardised
 from wekabridge.schemes.auto_router.smooth import kernel, linear
-from wekabridge.schemes.auto_router.sparse_experts import by_evidence, by_rarity
-from wekabridge.schemes.auto_router.sparse_inputs import Widened, is_wide, ordinary_columns
+from wekabridge.schemes.auto_router.sparse_experts import naive_bayes_linear, tf_idf_linear
+from wekabridge.schemes.auto_router.sparse_inputs import SparseInputs, is_wide, ordinary_columns
 from wekabridge.schemes.costs import CostSensitive, describe_costs, least_cost_scores
 from wekabridge.schemes.router import Routed
 from wekabridge.support.libraries import OF_FITS
@@ -32,7 +32,7 @@ from wekabridge.support.types import Floats, Matrix
 _COLUMNS_COMPARED = 500
 
 
-class Seat(NamedTuple):
+class PanelExpert(NamedTuple):
     """An expert, and the most rows of a class that are worth its time."""
 
     expert: Expert
@@ -73,17 +73,17 @@ class AutoRouter(CostSensitive):
 
     name = "AutoRouter"
     uses = OF_FITS
-    panel: ClassVar[Mapping[str, Seat]] = {
-        "linear": Seat(linear, 20_000),
-        "kernel": Seat(kernel, 7_000),
-        "rotation forest": Seat(rotation_forest, 7_000),
-        "extra trees": Seat(extra_trees, 20_000),
-        "boosted trees": Seat(boosted_trees, np.inf),
+    panel: ClassVar[Mapping[str, PanelExpert]] = {
+        "linear": PanelExpert(linear, 20_000),
+        "kernel": PanelExpert(kernel, 7_000),
+        "rotation forest": PanelExpert(rotation_forest, 7_000),
+        "extra trees": PanelExpert(extra_trees, 20_000),
+        "boosted trees": PanelExpert(boosted_trees, np.inf),
     }
-    sparse_panel: ClassVar[Mapping[str, Seat]] = {
-        "tf-idf linear": Seat(by_rarity, 50_000),
-        "naive Bayes linear": Seat(by_evidence, 50_000),
-        "boosted trees": Seat(boosted_trees, np.inf),
+    sparse_panel: ClassVar[Mapping[str, PanelExpert]] = {
+        "tf-idf linear": PanelExpert(tf_idf_linear, 50_000),
+        "naive Bayes linear": PanelExpert(naive_bayes_linear, 50_000),
+        "boosted trees": PanelExpert(boosted_trees, np.inf),
     }
 
     def gives_risks(self) -> bool:
@@ -111,25 +111,25 @@ class AutoRouter(CostSensitive):
     def _routed(self, sample: Sample, class_weights: Floats) -> Routed:
         """The router learns from the rows that every expert has seen."""
         panel = self.sparse_panel if is_sparse(sample.table.X) else self.panel
-        few, common = thinned(sample, min(seat.most_rows for seat in panel.values()))
+        few, common = thinned(sample, min(each.most_rows for each in panel.values()))
 
-        def opinion(job: tuple[Seat, int]) -> tuple[Model, Floats]:
+        def fitted(job: tuple[PanelExpert, int]) -> tuple[Model, Floats]:
             (expert, most_rows), seed = job
             some, kept = thinned(sample, most_rows)
-            model, held_out = consult(expert, some.seeded(seed))
+            model, held_out = fit_expert(expert, some.seeded(seed))
             return model, held_out[common[kept]]
 
         seeds = JavaRandom(sample.seed).seeds(len(panel))
         jobs = zip(panel.values(), seeds, strict=True)
-        experts, opinions = zip(*pmap(opinion, jobs), strict=True)
-        router = fit_blend(np.hstack(opinions), few, class_weights)
+        experts, expert_scores = zip(*pmap(fitted, jobs), strict=True)
+        router = fit_blend(np.hstack(expert_scores), few, class_weights)
         return Routed(list(panel), list(experts), router)
 
 
 class _Inputs(NamedTuple):
     """The steps from a row to the experts' inputs, each input's kind, and the training rows'."""
 
-    steps: list[Preparing]
+    steps: list[Preprocessing]
     kinds: list[str]
     X: Matrix
 
@@ -147,10 +147,10 @@ def _wide_inputs(sample: Sample) -> _Inputs:
     columns = tuple(sample.header.attributes[j] for j in ordinary)
     header = replace(sample.header, attributes=columns)
     usual = _usual_inputs(sample.with_inputs(header, columns_of(X, ordinary), sample.w))
-    widened = Widened.of(sample, ordinary, usual.steps)
-    scarce = widened.scarce_inputs(X)
-    kinds = usual.kinds + [SCARCE] * scarce.shape[1]
-    return _Inputs([widened], kinds, side_by_side([usual.X, scarce]))
+    step = SparseInputs.of(sample, ordinary, usual.steps)
+    sparse = step.sparse_inputs(X)
+    kinds = usual.kinds + [SPARSE] * sparse.shape[1]
+    return _Inputs([step], kinds, side_by_side([usual.X, sparse]))
 
 
 def _without_copies(sample: Sample) -> Sample:

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.auto_router.base import Odds, Opinion, generator
+from wekabridge.schemes.auto_router.base import ExpertFit, LogOddsModel, generator
 from wekabridge.schemes.auto_router.ridge import fit_ridge
 from wekabridge.support.text import counted
 from wekabridge.support.types import Floats, Ints, Matrix
@@ -17,7 +17,7 @@ _LANDMARKS = (256, 512)
 
 
 @dataclass(eq=False, repr=False)
-class Linear(Odds):
+class Linear(LogOddsModel):
     kind = "linear-odds"
     coefficients: Floats
     intercept: float
@@ -30,7 +30,7 @@ class Linear(Odds):
 
 
 @dataclass(eq=False, repr=False)
-class Bumps(Odds):
+class RadialBasis(LogOddsModel):
     """A bump at each landmark. Distances are measured along `axes`."""
 
     kind = "kernel-odds"
@@ -46,13 +46,13 @@ class Bumps(Odds):
         return f"Gaussian kernel logistic regression on {counted(len(self.heights), 'landmark')}"
 
 
-def linear(sample: Sample) -> Opinion:
+def linear(sample: Sample) -> ExpertFit:
     axes = _axes(sample)
     fit = fit_ridge(sample.table.X @ axes, sample)
-    return Opinion(Linear(axes @ fit.coefficients, fit.intercept), fit.held_out)
+    return ExpertFit(Linear(axes @ fit.coefficients, fit.intercept), fit.held_out)
 
 
-def kernel(sample: Sample) -> Opinion:
+def kernel(sample: Sample) -> ExpertFit:
     """A Gaussian process classifier, in Nystroem's approximation on balanced landmarks."""
     axes, chosen = _axes(sample), _landmarks(sample)
     points = sample.table.X @ axes
@@ -66,7 +66,9 @@ def kernel(sample: Sample) -> Opinion:
     kept = sizes > 1e-7 * sizes[-1]
     basis = directions[:, kept] / np.sqrt(sizes[kept])
     fit = fit_ridge(_closeness(points, landmarks) @ basis, sample)
-    return Opinion(Bumps(axes, landmarks, basis @ fit.coefficients, fit.intercept), fit.held_out)
+    return ExpertFit(
+        RadialBasis(axes, landmarks, basis @ fit.coefficients, fit.intercept), fit.held_out
+    )
 
 
 def _axes(sample: Sample) -> Floats:

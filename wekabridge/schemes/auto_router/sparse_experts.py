@@ -16,8 +16,8 @@ from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.held_out import timeless_folds
 from wekabridge.schemes.auto_router.base import (
-    SCARCE,
-    Opinion,
+    SPARSE,
+    ExpertFit,
     inputs_of_kind,
     log_loss,
     prior_log_odds,
@@ -28,7 +28,7 @@ from wekabridge.support.parallel import pmap
 from wekabridge.support.types import Floats, Ints, Matrix
 
 _FOLDS = 5
-#: Prior variances of the log-odds that the scarce inputs add to a row, from faint to decisive.
+#: Prior variances of the log-odds that the sparse inputs add to a row, from faint to decisive.
 _VARIANCES = (0.3, 3, 30, 300)
 #: The same for the ordinary inputs together.
 _ORDINARY_VARIANCE = 3
@@ -53,16 +53,16 @@ class UnitLinear(Linear):
         return f"{super().describe(header)}, in tf-idf"
 
 
-def by_rarity(sample: Sample) -> Opinion:
+def tf_idf_linear(sample: Sample) -> ExpertFit:
     """Ridge logistic regression on tf-idf, for evidence that is spread over many inputs."""
-    X, scarce = as_sparse(sample.table.X), inputs_of_kind(sample, SCARCE)
+    X, sparse = as_sparse(sample.table.X), inputs_of_kind(sample, SPARSE)
     rows = np.bincount(X.indices, minlength=X.shape[1])
-    rarities = scarce * (1 + np.log((1 + len(sample)) / (1 + rows)))
-    plane, held_out = _ridge(_to_unit_length(X, rarities), sample, lambda _: np.ones(len(scarce)))
-    return Opinion(UnitLinear(plane.coefficients, plane.intercept, rarities), held_out)
+    rarities = sparse * (1 + np.log((1 + len(sample)) / (1 + rows)))
+    plane, held_out = _ridge(_to_unit_length(X, rarities), sample, lambda _: np.ones(len(sparse)))
+    return ExpertFit(UnitLinear(plane.coefficients, plane.intercept, rarities), held_out)
 
 
-def by_evidence(sample: Sample) -> Opinion:
+def naive_bayes_linear(sample: Sample) -> ExpertFit:
     """After Wang and Manning: the penalty spares the inputs that naive Bayes finds telling."""
 
     def log_ratios(rows: Sample) -> Floats:
@@ -73,26 +73,26 @@ def by_evidence(sample: Sample) -> Opinion:
             np.log((events / share + 1 / share) / (rest / (1 - share + 1e-9) + 1 / share))
         )
 
-    return Opinion(*_ridge(as_sparse(sample.table.X), sample, log_ratios))
+    return ExpertFit(*_ridge(as_sparse(sample.table.X), sample, log_ratios))
 
 
 def telling_columns(sample: Sample) -> Ints:
-    """The ordinary inputs, and the scarce ones that gain the most log-likelihood alone."""
+    """The ordinary inputs, and the sparse ones that gain the most log-likelihood alone."""
     from scipy.special import xlogy
 
     sums, shares = _class_sums(sample), sample.class_weights[:, None] / sample.w.sum()
     gains = xlogy(sums, sums / np.maximum(sums.sum(axis=0) * shares, 1e-300)).sum(axis=0)
-    scarce = inputs_of_kind(sample, SCARCE)
-    ranked = np.argsort(np.where(scarce, -gains, -np.inf), kind="stable")
-    return np.sort(ranked[: np.count_nonzero(~scarce) + _MOST_TELLING])
+    sparse = inputs_of_kind(sample, SPARSE)
+    ranked = np.argsort(np.where(sparse, -gains, -np.inf), kind="stable")
+    return np.sort(ranked[: np.count_nonzero(~sparse) + _MOST_TELLING])
 
 
 def _class_sums(sample: Sample) -> Floats:
-    """Classes by inputs: the weight of the rows in which a scarce input is not zero."""
+    """Classes by inputs: the weight of the rows in which a sparse input is not zero."""
     X = as_sparse(sample.table.X)
     by_class = [np.bincount(sample.rows, sample.w * (sample.y == c), X.shape[0]) for c in (0, 1)]
     return np.asarray(np.array(by_class) @ with_stored(X, np.ones(X.size))) * inputs_of_kind(
-        sample, SCARCE
+        sample, SPARSE
     )
 
 
@@ -111,7 +111,7 @@ def _to_unit_length(X: Any, rarities: Floats) -> Any:
 def _ridge(X: Any, sample: Sample, spreads: Callable[[Sample], Floats]) -> tuple[Linear, Floats]:
     """Ever weaker penalties, while the held-out loss falls.
 
-    `spreads` gives each scarce input's prior deviation, up to a factor, from a fold's rows.
+    `spreads` gives each sparse input's prior deviation, up to a factor, from a fold's rows.
     """
     prior, folds = prior_log_odds(sample), timeless_folds(sample, _FOLDS)
     # The fold that holds out a lone event has nothing to learn from, and stays at the prior.
@@ -137,10 +137,10 @@ class _Fit:
     def __init__(self, X: Any, sample: Sample, train: Ints, spreads: Floats) -> None:
         """The rows outside `train` get no weight, so that the folds can share X."""
         self._X, self._y, self._w = X, sample.y, np.isin(sample.rows, train) * sample.w
-        self._scarce = scarce = inputs_of_kind(sample, SCARCE)
+        self._sparse = sparse = inputs_of_kind(sample, SPARSE)
         squares = np.bincount(X.indices, X.data**2, X.shape[1]) / len(sample)
-        shares = np.where(scarce, spreads**2, 1.0)
-        for kind in (scarce, ~scarce):
+        shares = np.where(sparse, spreads**2, 1.0)
+        for kind in (sparse, ~sparse):
             shares[kind] /= shares[kind] @ squares[kind] or 1
         self._shares, self._plane = shares, Linear(np.zeros(X.shape[1]), prior_log_odds(sample))
 
@@ -149,7 +149,7 @@ class _Fit:
 
         X, y, w = self._X, self._y, self._w
         # In these units, the prior on every parameter is a standard normal.
-        scales = np.sqrt(self._shares * np.where(self._scarce, variance, _ORDINARY_VARIANCE))
+        scales = np.sqrt(self._shares * np.where(self._sparse, variance, _ORDINARY_VARIANCE))
         scales = np.append(np.maximum(scales, 1e-9), 100)
 
         def forward(theta: Floats) -> Floats:

@@ -20,7 +20,7 @@ from wekabridge.data.matrix import (
 from wekabridge.data.table import Header
 from wekabridge.learners.encoding import one_hot
 from wekabridge.learners.sample import Sample
-from wekabridge.schemes.auto_router.inputs import Preparing
+from wekabridge.schemes.auto_router.inputs import Preprocessing
 from wekabridge.support.types import Floats, Ints, Matrix
 
 #: A sparse table with no more columns than this, and no more cells, suits the usual experts.
@@ -44,21 +44,21 @@ def ordinary_columns(sample: Sample) -> Ints:
 
 
 @dataclass(eq=False, repr=False)
-class Widened(Preparing):
+class SparseInputs(Preprocessing):
     """The `ordinary` columns go through each of `steps`, whose own models are not used.
 
     The others follow, with a column for each label but the first. A cell x there becomes
-    log(1 + x / size), with x's sign, and a gap becomes 0.
+    log(1 + x / size), with x's sign, and a missing value becomes 0.
     """
 
     kind = "widened"
     ordinary: Ints
-    steps: list[Preparing]
+    steps: list[Preprocessing]
     label_counts: Ints
     sizes: Floats
 
     @classmethod
-    def of(cls, sample: Sample, ordinary: Ints, steps: Sequence[Preparing]) -> Widened:
+    def of(cls, sample: Sample, ordinary: Ints, steps: Sequence[Preprocessing]) -> SparseInputs:
         """A column's size is the geometric mean of its cells that are not zero."""
         unscaled = cls(
             steps[0].model, ordinary, list(steps), sample.header.label_counts, np.ones(0)
@@ -72,9 +72,9 @@ class Widened(Preparing):
         ordinary = as_dense(columns_of(X, self.ordinary))
         for step in self.steps:
             ordinary = step.inputs(ordinary)
-        return side_by_side([ordinary, self.scarce_inputs(X)])
+        return side_by_side([ordinary, self.sparse_inputs(X)])
 
-    def scarce_inputs(self, X: Matrix) -> Matrix:
+    def sparse_inputs(self, X: Matrix) -> Matrix:
         others = self._others(X)
         with np.errstate(over="ignore"):
             scaled = np.minimum(np.abs(others.data) / self.sizes[others.indices], _LARGEST)

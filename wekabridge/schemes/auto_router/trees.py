@@ -14,7 +14,7 @@ from wekabridge.data.matrix import as_dense, columns_of, is_sparse
 from wekabridge.data.table import Header
 from wekabridge.learners.sample import Sample
 from wekabridge.sampling.bags import balanced_bags
-from wekabridge.schemes.auto_router.base import Odds
+from wekabridge.schemes.auto_router.base import LogOddsModel
 from wekabridge.support.text import counted
 from wekabridge.support.types import Floats, Ints, Matrix, plain
 
@@ -26,7 +26,7 @@ _MAX_BAG_ROWS = 10_000
 ROWS_AT_ONCE = 512
 
 
-class Grown(NamedTuple):
+class TreeArrays(NamedTuple):
     """One tree. `children` is the left and the right child of each node, or negative at a leaf."""
 
     tested: Ints
@@ -36,7 +36,7 @@ class Grown(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Trees(Odds):
+class Trees(LogOddsModel):
     """The log-odds are `offset` plus the sum of the leaves.
 
     A row goes from node i to `children[i, 1]` if its input `tested[i]` exceeds `thresholds[i]`,
@@ -52,7 +52,7 @@ class Trees(Odds):
     offset: float
 
     @classmethod
-    def of(cls, grown: Sequence[Grown], offset: float) -> Trees:
+    def of(cls, grown: Sequence[TreeArrays], offset: float) -> Trees:
         sizes = [len(part.values) for part in grown]
         roots = np.cumsum([0, *sizes[:-1]])
         tested, thresholds, below, values = (np.hstack(parts) for parts in zip(*grown, strict=True))
