@@ -53,7 +53,10 @@ def _described(member: Any) -> Iterator[str]:
     example = parts.pop("Examples", None)
     for title, text in parts.items():
         entries = re.findall(r"^(\S.*?)(?: : (.*))?\n((?: .*\n?)+)", text, re.MULTILINE)
-        rows = ((names, f"{said} It is {kind}." if kind else said) for names, kind, said in entries)
+        rows = (
+            (names, f"*{kind[0].upper()}{kind[1:]}.* {said}" if kind else said)
+            for names, kind, said in entries
+        )
         yield _table(title.removesuffix("s"), rows)
     if methods := _METHODS.get(member):
         found = {name: getattr(member, name) for name in methods.split()}

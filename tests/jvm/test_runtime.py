@@ -78,3 +78,17 @@ def test_after_the_users_own_stop_the_cause_is_named(before, python):
         JAVA_HOME=str(Path(shutil.which("javac")).resolve().parents[1]),
     )
     assert "Java was stopped" in ran.out, ran.err
+
+
+def test_dead_objects_do_not_pile_up_in_the_heap(python):
+    ran = python(
+        SETUP + "from wekabridge.jvm.runtime import java_class\n"
+        "runtime, peak = java_class('java.lang.Runtime').getRuntime(), 0\n"
+        "for _ in range(10):\n"
+        "    java_class('java.nio.ByteBuffer').allocate(200_000_000)\n"
+        "    wb.J48().fit(data)\n"
+        "    peak = max(peak, runtime.totalMemory())\n"
+        "print(peak)",
+        WEKABRIDGE_JAVA_OPTIONS="-Xms256m -Xmx4g",
+    )
+    assert int(ran.out) < 1.2e9, ran.err

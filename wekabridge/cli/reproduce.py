@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--tables",
         metavar="N,N",
-        help="only these of Pitti's Tables 1 to 11, and the claims that rest on them (default: everything)",
+        help="only these of Pitti's Tables 1 to 11, and their claims (default: all)",
     )
     add_study(parser)
 

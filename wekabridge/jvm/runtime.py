@@ -41,7 +41,7 @@ _EMBEDDED_FLAGS = (
     "-Xlog:disable",  # or the JVM's own warnings go to standard output
     "-XX:+UseParallelGC",
     "-XX:+DisableExplicitGC",  # JPype asks for a full collection whenever Python makes one
-    # Rows being scored must die young: the old space is not cleared until the heap is full.
+    # Rows being scored must die young, since the old space is seldom cleared: see Heap.java.
     "-Xmn192m",
     "-XX:-UseAdaptiveSizePolicy",
     "-XX:SurvivorRatio=2",

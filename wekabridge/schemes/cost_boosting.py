@@ -34,7 +34,7 @@ class _Reweighting:
 
 @dataclass(eq=False, repr=False)
 class AdaCost(Booster):
-    """AdaBoost in which dear rows gain weight faster when missed, and lose it more slowly.
+    """AdaBoost in which costly rows gain weight faster when missed, and lose it more slowly.
 
     After Fan, Stolfo, Zhang and Chan. Where the classes overlap, the original's first vote is
     negative, so it stops there with one cost-weighted member.

@@ -86,7 +86,7 @@ def class_costs(sample: Sample, cost: float | None) -> Floats:
 
 
 def stakes(costs: Floats) -> Floats:
-    """k: for each class, how much dearer its worst mistake is than being right."""
+    """k: for each class, how much more costly its worst mistake is than being right."""
     return costs.max(axis=1) - costs.diagonal()
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wekabridge.data.table import Table
 from wekabridge.evaluation.across import Across
 from wekabridge.evaluation.design import Design
 from wekabridge.evaluation.runner import Progress
@@ -23,9 +24,11 @@ from wekabridge.study.study import Scope, Study
 from wekabridge.study.suite import DataSet
 from wekabridge.support.errors import Notice, kept_notices
 
-#: Seconds on one thread for one fold of one scheme of the claims, at 1,000 rows, and the power of
-#: the rows by which that grows. They are fitted to the suite's times: see docs/reproduce.md.
-_SECONDS, _POWER = 0.1, 1.2
+#: Seconds on one thread for one fold of one scheme of the claims, at 1,000 rows of 10 inputs, and
+#: the powers of the rows and of the inputs by which that grows, fitted to the suite's times.
+_SECONDS, _BY_ROWS, _BY_INPUTS = 0.18, 0.6, 0.45
+#: Past the suite's sizes, SMO takes most of the time, which then grows with the square of the rows.
+_SUITE_ROWS = 5_500
 #: The folder's own entries, which no data set may be named.
 _RESERVED = ("cache", "figures")
 
@@ -61,8 +64,7 @@ class ManyStudies:
     @cached_property
     def seconds(self) -> dict[str, float]:
         """About how long each data set takes on one thread, with nothing in the cache."""
-        sizes = {name: len(cohort.table) / 1000 for name, cohort in self.cohorts.items()}
-        return {name: _SECONDS * self.steps[name] * size**_POWER for name, size in sizes.items()}
+        return {name: self.steps[name] * _seconds(c.table) for name, c in self.cohorts.items()}
 
     def run(self, name: str, folder: Path, scheduler: str | None, progress: Progress) -> None:
         """Study one data set, and write its own page."""
@@ -100,6 +102,12 @@ class ManyStudies:
             return None
         values = np.array([list(row.values()) for row in means])
         return Across("G-mean", list(self.studied), list(means[0]), values)
+
+
+def _seconds(table: Table) -> float:
+    rows, inputs = table.X.shape
+    usual = (min(rows, _SUITE_ROWS) / 1000) ** _BY_ROWS * (inputs / 10) ** _BY_INPUTS
+    return float(_SECONDS * usual * max(1, rows / _SUITE_ROWS) ** 2)
 
 
 @contextmanager

@@ -26,6 +26,7 @@ public final class Fits {
   }
 
   public Member[] run(int threads) throws Throwable {
+    Heap.collectIfGrown();
     Member[] members = new Member[ends.length];
     Pool.forEach(members.length, threads, j -> members[j] = fit(j));
     return members;
