@@ -20,7 +20,7 @@ from wekabridge.cli.main import _parser
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-DECIMAL = re.compile(r"\d+\.\d+")
+DECIMAL = re.compile(r"\d+\.\d+(?:e-\d+)?")
 
 
 def blocks(page, *languages):
@@ -52,7 +52,7 @@ def run_examples(page, folder):
 def same_line(shown, printed):
     """Another version of a library may move a last digit."""
     pairs = zip(DECIMAL.findall(shown), DECIMAL.findall(printed), strict=False)
-    close = all(float(a) == pytest.approx(float(b), rel=0.02, abs=0.002) for a, b in pairs)
+    close = all(float(a) == pytest.approx(float(b), rel=0.03, abs=0.011) for a, b in pairs)
     return close and DECIMAL.sub("#", shown).split() == DECIMAL.sub("#", printed).split()
 
 

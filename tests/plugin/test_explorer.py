@@ -191,7 +191,7 @@ def test_the_routers_tree_opens_and_its_model_is_saved(weka, tmp_path):
 
 def test_smote_is_applied_in_preprocess(weka):
     ui = weka.ui
-    ui.xdotool("search", "--name", "Tree Visualizer", "windowactivate", "--sync", "key", "alt+F4")
+    ui.xdotool("search", "--name", "Weka Explorer", "windowactivate", "--sync")
     ui.click("^Preprocess$", "tab")
     ui.click("^Choose$", "JButton")
     for folder in ("^filters$", "^imbalance$"):
@@ -202,7 +202,7 @@ def test_smote_is_applied_in_preprocess(weka):
     configure(ui, "weka.filters.imbalance.Resample -sampler smote -ratio 2")
     ui.click("^Apply$", "JButton")
     ui.find(f"^{2642 + 2642 // 2}$", "JLabel")
-    ui.photograph("filter", "", "JRootPane")
+    ui.photograph("filter", "", "JTabbedPane")
 
 
 def test_ending_the_command_leaves_nothing_behind(weka):

@@ -76,7 +76,7 @@ def run_experiment(
     if experiment.measured:
         found = report.Report(experiment, args.measure, printable(title))
         found.write(folder)
-        print(f"{found}\n\nThe report is {folder / report.PAGE}")
+        print(f"{found}\n\nOpen {folder / report.PAGE}")
     for cells in list(failure_rows(experiment))[1:]:
         print("wekabridge", *filter(None, cells), sep=": ", file=sys.stderr, flush=True)
     return min((failure.status for failure in experiment.failures.values()), default=0)

@@ -102,4 +102,4 @@ def _write_report(result: Result, folder: Path) -> None:
     from wekabridge.study.missed import missed_events
 
     write_report(result, folder, missed_events(result))
-    print(f"The report is {folder / PAGE}", file=sys.stderr)
+    print(f"Open {folder / PAGE}", file=sys.stderr)
