@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from queue import SimpleQueue
+from typing import BinaryIO
 
 #: The same as in Worker.java. The digit goes up whenever a message changes.
 GREETING = b"wekabridge-pipe 2"
@@ -38,15 +39,16 @@ class Pipe:
         """Reads on through a long build, since the end of input is the news that Weka has gone."""
         try:
             while True:
-                self._requests.put([self._read(self._number()) for _ in range(self._number())])
+                self._requests.put(read_message(self._in))
         finally:
             os._exit(0)
 
-    def _number(self) -> int:
-        return int.from_bytes(self._read(4))
 
-    def _read(self, size: int) -> bytes:
-        content = self._in.read(size)
+def read_message(stream: BinaryIO) -> list[bytes]:
+    def read(size: int) -> bytes:
+        content = stream.read(size)
         if len(content) < size:
             raise EOFError
         return content
+
+    return [read(int.from_bytes(read(4))) for _ in range(int.from_bytes(read(4)))]

@@ -1,11 +1,13 @@
 """What the worker does for Weka: train a model, score rows, rebalance rows, and report."""
 
+import io
 import time
 import traceback
 import warnings
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from wekabridge.data.matrix import as_sparse, column_of, compact, side_by_side
 from wekabridge.learners.fitted import Fitted
 from wekabridge.learners.model import checked_prediction
 from wekabridge.plugin.drawing import drawing
+from wekabridge.plugin.pipe import read_message
 from wekabridge.plugin.training import fit_for_weka, prepare, resample_for_weka
 from wekabridge.storage.archive import from_bytes, to_bytes
 from wekabridge.support import parallel
@@ -94,10 +97,8 @@ class Service:
         scheme, start = next(parts).decode(), time.process_time()
         with _notices() as notices:
             fitted = fit_for_weka(scheme, _data(parts))
-        seconds, archive = (
-            time.process_time() - start,
-            to_bytes(fitted, compress=False, trusted=True),
-        )
+        seconds = time.process_time() - start
+        archive = to_bytes(fitted, compress=False, trusted=True)
         self._models.put(key, fitted, len(archive))
         texts = "".join(notices), str(fitted), drawing(fitted.model, fitted.header), str(seconds)
         return [b"model", archive, *map(_encoded, texts)]
@@ -144,9 +145,16 @@ def _notices() -> Iterator[list[str]]:
 
 
 def _data(parts: Parts) -> Dataset:
-    columns = tuple(_attribute(parts) for _ in range(int(next(parts))))
+    columns = _columns(next(parts))
     rows = _rows(parts, len(columns) - 1)
     return Dataset(columns, rows[:, :-1], column_of(rows, len(columns)).copy())
+
+
+@lru_cache(maxsize=1)
+def _columns(message: bytes) -> tuple[Attribute, ...]:
+    """Every fold has the same ones."""
+    parts = iter(read_message(io.BytesIO(message)))
+    return tuple(_attribute(parts) for _ in range(int(next(parts))))
 
 
 def _attribute(parts: Parts) -> Attribute:

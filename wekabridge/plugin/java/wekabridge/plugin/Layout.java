@@ -1,5 +1,6 @@
 package wekabridge.plugin;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -51,12 +52,14 @@ final class Layout implements Serializable {
     return lines.toString();
   }
 
-  void addColumns(Message message) {
-    message.addText(inputs.length + 1);
+  /** As one part, so that the worker knows the same columns again without reading them. */
+  void addColumns(Message message) throws IOException {
+    Message columns = new Message().addText(inputs.length + 1);
     for (int j : inputs) {
-      addColumn(message, header.attribute(j));
+      addColumn(columns, header.attribute(j));
     }
-    addColumn(message, header.classAttribute());
+    addColumn(columns, header.classAttribute());
+    message.add(columns);
   }
 
   void addRows(Message message, List<Instance> rows) {

@@ -1,5 +1,6 @@
 package wekabridge.plugin;
 
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -18,6 +19,13 @@ final class Message {
 
   Message addText(Object text) {
     return add(text.toString().getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** A whole message as one part. */
+  Message add(Message inner) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    inner.write(new DataOutputStream(bytes));
+    return add(bytes.toByteArray());
   }
 
   byte[] part(int position) {
