@@ -63,7 +63,7 @@ def mixed(rows=150, width=520, seed=0):
     y = random.permutation(rows) < rows / 5
     cells = random.poisson(0.04, (rows, width)).astype(float)
     cells[:, 5:15] += random.poisson(0.6, (rows, 10)) * y[:, None]
-    cells[:, 0], cells[:, 1] = random.normal(y).round(2), y
+    cells[:, 0], cells[:, 1] = random.normal(y).round(2) + 0.0, y  # a sparse row cannot hold -0
     cells[:, 2], cells[:, 3] = random.integers(3, size=rows), cells[:, 3] > 0
     cells[:, 20:30] = 0 - 1.5 * cells[:, 20:30]
     cells[:, 2:][random.random((rows, width - 2)) < 0.003] = np.nan

@@ -76,3 +76,9 @@ def installed_apart(pytestconfig):
         return folder
 
     return install
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that neither process is left to finish one alone."""
+    slowest = ("test_docs.py", "test_explorer.py", "test_libraries.py", "test_schemes_in_weka.py")
+    items.sort(key=lambda item: item.path.name not in slowest)

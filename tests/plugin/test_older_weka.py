@@ -9,7 +9,6 @@ from tests.plugin import test_filter as filters
 from tests.plugin import test_schemes_in_weka as schemes
 from tests.plugin.hosts import Host
 
-test_each_scheme = schemes.test_weka_run_matches_and_its_saved_model_predicts_anywhere
 test_the_measures = schemes.test_the_measures_are_the_librarys
 test_general_options = schemes.test_wekas_general_options_are_kept_and_change_nothing
 test_the_filter = filters.test_weka_run_gives_the_rows_of_resample
@@ -23,3 +22,9 @@ def host(installed_apart, new_home, classes):
     with Host(new_home(), classes, weka=jars) as running:
         assert running("main", "weka.core.Version").startswith("3.9.6")
         yield running
+
+
+@pytest.mark.parametrize("name", ["BalancedBagging", "MarginBoost", "ClusteredSampling", "Router"])
+def test_the_reports_schemes(name, host, other_host, data, arff, tmp_path):
+    check = schemes.test_weka_run_matches_and_its_saved_model_predicts_anywhere
+    check(name, host, other_host, data, arff, tmp_path)

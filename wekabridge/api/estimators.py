@@ -2,6 +2,7 @@
 
 The algorithms do not import scikit-learn, which takes longer than starting Java, so its interface
 is added here. Each class has only its example: the description and the parameters are put before it
+from dataclasses import fields
 from the scheme's own declaration.
 """
 
@@ -217,13 +218,19 @@ class ScikitLearner(Estimator, registry.ScikitLearner):
     """
 
 
+_WITHOUT_A_FLAG = {
+    "n_jobs": "The number of threads, or None for every core.",
+    "scheme": "The classifier's name, short or in full, and its options.",
+}
+
+
 def _documentation(estimator: type[Estimator]) -> str:
     scheme = registry.CLASSES[estimator.name]
     entries = [
         (f"{o.name} : {o.kind.allowed}", f"{o.help} {_in_scheme_strings(o.flag, o.default_text)}")
         for o in options_of(scheme)
     ]
-    entries.append(("n_jobs", "The number of threads, or None for every core."))
+    entries += [(f.name, _WITHOUT_A_FLAG[f.name]) for f in fields(scheme) if not f.metadata]
     lines = [
         f"{head}\n{textwrap.indent(textwrap.fill(text, 90), '    ')}" for head, text in entries
     ]

@@ -265,10 +265,7 @@ class Result:
 
     def shown(self, measure: Measure, c: int | None = None) -> str:
         """A value with its interval. An undefined one is "?", as in Weka."""
-        value, limits = measure.of(self.outcomes, c), self.intervals[measure.name]
-        return with_interval(
-            value, limits[self.event_code if c is None else c] if measure.by_class else limits
-        )
+        return with_interval(measure.of(self.outcomes, c), measure.limits(self.outcomes, c))
 
     def __repr__(self) -> str:
         printed = [measure for measure in self.measures if measure.printed]
