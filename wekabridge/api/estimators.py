@@ -2,12 +2,12 @@
 
 The algorithms do not import scikit-learn, which takes longer than starting Java, so its interface
 is added here. Each class has only its example: the description and the parameters are put before it
-from dataclasses import fields
 from the scheme's own declaration.
 """
 
 import inspect
 import textwrap
+from dataclasses import fields
 
 from wekabridge.api.base import Estimator
 from wekabridge.learners.options import options_of
