@@ -183,6 +183,13 @@ def test_a_stray_class_is_not_the_event_and_sets_no_size(cli, scheme):
     assert min(found["auc"], found["g_mean"]) > 0.93
 
 
+def test_many_stray_classes_share_one_notice():
+    labels = ["no"] * 80 + ["yes"] * 20 + [f"typo{j}" for j in range(9)]
+    data = wb.read_data({"x": np.random.default_rng(0).normal(size=109), "y": labels})
+    (told,) = Table.of(data).roles.notices
+    assert "and 3 more have only 9 stray rows" in told
+
+
 @pytest.mark.parametrize(
     ("labels", "counts", "event"),
     [

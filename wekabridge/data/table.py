@@ -22,7 +22,7 @@ from wekabridge.data.matrix import (
 )
 from wekabridge.data.roles import Roles
 from wekabridge.support.errors import InputError
-from wekabridge.support.text import counted
+from wekabridge.support.text import counted, listed
 from wekabridge.support.types import Floats, Ints, Mask, Matrix
 
 NO_CLASS = -1
@@ -140,7 +140,7 @@ def _roles(data: Dataset, X: Matrix, y: Ints) -> Roles:
         time=options.time,
         like_weka=options.like_weka,
         follow_up=options.follow_up,
-        notices=(*columns.notices, *(_stray_notice(data.classes[c], y == c) for c in strays)),
+        notices=(*columns.notices, *_stray_notices(data.classes, strays, y)),
     )
     if columns.group is not None:
         groups = groups_of(data.cells(columns.group))
@@ -173,8 +173,13 @@ def _times(data: Dataset, name: str) -> Floats:
     return cells.copy()
 
 
-def _stray_notice(label: str, rows: Mask) -> str:
-    return (
-        f"the class {label!r} has only {counted(int(rows.sum()), 'stray row')}, so our schemes do "
-        "not learn it and the G-mean leaves it out; --like-weka treats it as any other class"
-    )
+def _stray_notices(classes: list[str], strays: tuple[int, ...], y: Ints) -> list[str]:
+    """One for all of them, since a wrong class column can have hundreds."""
+    if not strays:
+        return []
+    labels, rows = listed([classes[c] for c in strays]), int(np.isin(y, strays).sum())
+    which, it = (f"classes {labels} have", "them") if strays[1:] else (f"class {labels} has", "it")
+    return [
+        f"the {which} only {counted(rows, 'stray row')}, so our schemes do not learn {it} and the "
+        f"G-mean leaves {it} out; --like-weka treats {it} like any other class"
+    ]
