@@ -122,17 +122,22 @@ def _on_worker(
     table: Table, tested: Table, fold: Fold, schemes: dict[str, dict[str, str]]
 ) -> list[Outcome]:
     """`schemes` has the versions that each must be fitted with."""
-    from distributed import get_worker
-
-    for scheme, wanted in schemes.items():
-        own = libraries_for(table, parse_scheme(scheme))
-        for name in (name for name in wanted if own.get(name) != wanted[name]):
-            raise SetupError(
-                f"the worker {get_worker().name} has {name} {own.get(name, 'not at all')}, and "
-                f"this machine has {wanted[name]}"
-            )
+    learners = {scheme: parse_scheme(scheme) for scheme in schemes}
+    for scheme, learner in learners.items():
+        _check_libraries(libraries_for(table, learner), schemes[scheme])
     # Dask already runs one task on each of the worker's threads.
     with parallel.using(1), shared_fits():
-        found = {s: fit_fold(table, tested, fold, parse_scheme(s)) for s in schemes}
+        found = {s: fit_fold(table, tested, fold, learner) for s, learner in learners.items()}
     # An exception may hold a Java object, which cannot be sent.
     return [(s, replace(o, error=None) if isinstance(o, Failure) else o) for s, o in found.items()]
+
+
+def _check_libraries(own: dict[str, str], wanted: dict[str, str]) -> None:
+    from distributed import get_worker
+
+    for name, version in wanted.items():
+        if own.get(name) != version:
+            raise SetupError(
+                f"the worker {get_worker().name} has {name} {own.get(name, 'not at all')}, and "
+                f"this machine has {version}"
+            )

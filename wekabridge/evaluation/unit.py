@@ -33,7 +33,8 @@ class Unit:
 
 def libraries_for(table: Table, learner: Learner) -> dict[str, str]:
     """The versions that a fold's result depends on."""
-    return learner.libraries() | versions(*["scikit-learn"] * bool(table.header.texts))
+    of_vectoriser = versions("scikit-learn") if table.header.texts else {}
+    return learner.libraries() | of_vectoriser
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,19 @@ import zipfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from wekabridge.jvm.runtime import weka_jars
 
 OURS = "wekabridge"
+
+
+class _Jar(NamedTuple):
+    """The names of its files, and one checksum of those names and their content."""
+
+    names: frozenset[str]
+    checksum: int
 
 
 def default_home() -> Path:
@@ -29,26 +37,27 @@ def versions_for(description: str) -> dict[str, str]:
     named = {
         f"{name.replace('.', '/')}.class" for name in re.findall(r"\w+(?:\.\w+)+", description)
     }
-    weka = [entries for entries in map(_entries, weka_jars()) if "weka/core/version.txt" in entries]
+    weka = [jar for jar in map(_jar, weka_jars()) if "weka/core/version.txt" in jar.names]
     versions = {"Weka": _build(weka)}
     for folder in other_packages(default_home()):
-        jars = [_entries(jar) for jar in sorted(folder.rglob("*.jar"))]
-        if any(named.intersection(entries) for entries in jars):
+        jars = [_jar(path) for path in sorted(folder.rglob("*.jar"))]
+        if any(named & jar.names for jar in jars):
             versions[f"the Weka package {folder.name}"] = _build(jars)
     return versions
 
 
-def _entries(jar: Path) -> dict[str, int]:
-    return _read(jar, jar.exists() and jar.stat().st_mtime_ns)
+def _jar(path: Path) -> _Jar:
+    return _read(path, path.exists() and path.stat().st_mtime_ns)
 
 
 @cache
-def _read(jar: Path, changed: int) -> dict[str, int]:
-    """Each file's checksum. A class path may also hold folders, and names of nothing."""
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(jar) as archive:
-        return {entry.filename: entry.CRC for entry in archive.infolist()}
-    return {}
+def _read(path: Path, changed: int) -> _Jar:
+    """A class path may also hold folders, and names of nothing."""
+    files: dict[str, int] = {}
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        files = {entry.filename: entry.CRC for entry in archive.infolist()}
+    return _Jar(frozenset(files), crc32(repr(sorted(files.items())).encode()))
 
 
-def _build(jars: list[dict[str, int]]) -> str:
-    return f"build {crc32(repr([sorted(entries.items()) for entries in jars]).encode()):08x}"
+def _build(jars: list[_Jar]) -> str:
+    return f"build {crc32(repr([jar.checksum for jar in jars]).encode()):08x}"

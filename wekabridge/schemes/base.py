@@ -26,7 +26,8 @@ class Ensemble(Learner):
     )
 
     def named_events(self) -> list[object]:
-        return [*[self.event] * (self.event is not None), *super().named_events()]
+        nested = super().named_events()
+        return nested if self.event is None else [self.event, *nested]
 
     @property
     def base_learner(self) -> Learner:

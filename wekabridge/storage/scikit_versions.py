@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Iterator
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -30,12 +31,18 @@ def answer_to_old_names() -> None:
 def complete(members: list[Any]) -> None:
     """Give every estimator within the attributes that this version expects and it lacks."""
     for estimator in _estimators_in(members, set()):
-        for name, parameter in inspect.signature(type(estimator)).parameters.items():
-            if parameter.default is not parameter.empty and name not in vars(estimator):
-                vars(estimator)[name] = parameter.default
+        cls: type = type(estimator)
+        for name, default in _defaults(cls).items():
+            vars(estimator).setdefault(name, default)
         # In 1.7 the ridge classifiers looked their classes up.
         if hasattr(estimator, "_label_binarizer") and not hasattr(estimator, "classes_"):
             estimator.classes_ = estimator._label_binarizer.classes_
+
+
+@cache
+def _defaults(cls: type) -> dict[str, Any]:
+    parameters = inspect.signature(cls).parameters.values()
+    return {p.name: p.default for p in parameters if p.default is not p.empty}
 
 
 def _estimators_in(value: Any, seen: set[int]) -> Iterator[Any]:
