@@ -21,6 +21,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 DECIMAL = re.compile(r"\d+\.\d+(?:e-\d+)?")
+SHOWS_AUTO_ROUTER = "tutorial-own-file.md"
 
 
 def blocks(page, *languages):
@@ -50,7 +51,7 @@ def run_examples(page, folder):
 
 
 def same_line(shown, printed):
-    """Another version of a library may move a last digit."""
+    """Another version of a library may move AutoRouter's last digits."""
     pairs = zip(DECIMAL.findall(shown), DECIMAL.findall(printed), strict=False)
     close = all(float(a) == pytest.approx(float(b), rel=0.03, abs=0.011) for a, b in pairs)
     return close and DECIMAL.sub("#", shown).split() == DECIMAL.sub("#", printed).split()
@@ -63,6 +64,9 @@ def test_examples_run(page, tmp_path):
     printed = run_examples(page, tmp_path)
     rest = iter(printed.splitlines())
     for _, text in blocks(page, "output"):
+        if page.name != SHOWS_AUTO_ROUTER:
+            assert text in printed
+            continue
         for line in (line for line in text.splitlines() if line.strip() not in ("", "...")):
             assert any(same_line(line, own) for own in rest), f"{line}\nis not in\n{printed}"
 
